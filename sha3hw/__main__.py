@@ -1,0 +1,3 @@
+from sha3hw.cli import main
+
+main()

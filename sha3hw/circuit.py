@@ -1,0 +1,29 @@
+"""An elaborated core as the tools see it: RTLIL and ports, with no knowledge of hashes."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    direction: Literal["in", "out"]
+    width: int
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """`ports` lists every port of the module `top`, the clocks and `rst` included."""
+
+    top: str
+    rtlil: str
+    ports: tuple[Port, ...]
+    clocks: tuple[str, ...] = ("clk",)
+    """Rising-edge clocks. The first is the one whose frequency is reported."""
+    primitives: tuple[str, ...] = ()
+    """Vendor cells that the RTLIL instantiates without defining, such as `DSP48E1`."""
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.rtlil.encode()).hexdigest()[:16]

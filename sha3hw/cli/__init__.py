@@ -1,0 +1,59 @@
+"""The `sha3hw` command. Each subcommand is imported only when it runs, to keep `--help` quick."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from sha3hw.errors import InputError
+
+# name: (module in this package, summary). The module holds a click command called `<name>_command`.
+COMMANDS = {
+    "sweep": ("sweep", "Check, synthesise and route designs, and tabulate them."),
+    "init": ("sweep", "Write a commented starter config."),
+    "list": ("designs", "Show hashes, presets, parameters and targets."),
+    "verify": ("designs", "Simulate a design against known answers."),
+    "hash": ("designs", "Hash files with a simulated core."),
+    "report": ("report", "Print a table from stored results."),
+    "plot": ("report", "Draw plots from stored results."),
+    "page": ("report", "Write one interactive HTML page from stored results."),
+    "load": ("report", "Show throughput against the number and length of messages."),
+    "diff": ("report", "Compare two runs, point by point."),
+    "pick": ("pick", "Name the best measured design for your constraints."),
+    "export": ("export", "Write a core as Verilog, with a testbench and a data sheet."),
+    "replay": ("replay", "Write a folder that rebuilds one point without sha3hw."),
+    "cache": ("cache", "Show or prune the cache."),
+    "doctor": ("doctor", "Show which tools and libraries are found."),
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
+        return getattr(module, f"{cmd_name}_command")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sha3hw")
+def main() -> None:
+    """Explore hash hardware: every figure comes from a core that hashes correctly."""

@@ -1,0 +1,1 @@
+"""Drives cores in simulation, reads vector files and counts cycles."""

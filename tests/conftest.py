@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def require(present, what):
+    """Skip for want of something from outside the repository; in CI that is a failure."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "vectors"
+    require(folder.is_dir(), "the folder of public vector files, ../shared/vectors,")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHA3HW_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
