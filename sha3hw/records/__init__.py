@@ -1,0 +1,40 @@
+"""The stored result format and the metrics derived from it. Imports neither pandas nor a design."""
+
+from sha3hw.records.model import (
+    FORMAT,
+    CriticalPath,
+    CurvePoint,
+    Cycles,
+    LoadSample,
+    Point,
+    Resources,
+    Results,
+    Run,
+    Search,
+    Status,
+    Target,
+)
+from sha3hw.records.rows import COLUMNS, csv_text, row
+from sha3hw.records.store import load_results, read_results, write_atomically, write_results
+
+__all__ = [
+    "COLUMNS",
+    "FORMAT",
+    "CriticalPath",
+    "CurvePoint",
+    "Cycles",
+    "LoadSample",
+    "Point",
+    "Resources",
+    "Results",
+    "Run",
+    "Search",
+    "Status",
+    "Target",
+    "csv_text",
+    "load_results",
+    "read_results",
+    "row",
+    "write_atomically",
+    "write_results",
+]

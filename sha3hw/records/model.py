@@ -1,0 +1,209 @@
+"""What results.json holds. Only measurements are stored; every metric is a property.
+
+Nothing here may depend on the machine or the clock: no run times, no dates, no absolute paths.
+"""
+
+from statistics import median
+from typing import Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+FORMAT = 1
+
+Status = Literal[
+    "ok", "area-only", "does-not-fit", "unroutable", "timeout", "wrong-digest", "error"
+]
+ANSWERS = ("ok", "area-only", "does-not-fit")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Target(Record):
+    name: str  # canonical: "ecp5-85k", "ecp5-45k:speed=6"
+    family: str  # "ecp5", "virtex4", "liberty"
+    technology: str  # for a reader: "Lattice ECP5 LFE5U-85F"
+    area_unit: str  # "slices", "GE"
+    counted: str = ""  # what one unit is: "a slice is two LUT4 and two flip-flops"
+    speed_grade: str = ""
+
+
+class LoadSample(Record):
+    """The steady state with `messages` messages on offer, each of `blocks` blocks."""
+
+    messages: PositiveInt
+    blocks: PositiveInt
+    cycles_per_message: PositiveFloat
+
+
+class Cycles(Record):
+    latency_cycles: NonNegativeInt
+    overhead_cycles: int
+    cycles_per_block: PositiveFloat
+    load: list[LoadSample] = []
+    # T(N) = init + input + block·N + final + output, in cycles of the main clock.
+    hash_time: dict[str, float] = {}
+
+
+class Resources(Record):
+    """Of the core alone, without the harness."""
+
+    area: NonNegativeFloat
+    luts: NonNegativeInt | None = None  # standard cells have none
+    ffs: NonNegativeInt | None = None
+    dsps: NonNegativeInt = 0
+    brams: NonNegativeInt = 0
+    cells: dict[str, int] = {}
+
+
+class CriticalPath(Record):
+    source: str
+    sink: str
+    logic_ns: float
+    routing_ns: float
+
+
+class Run(Record):
+    """One timed implementation: a routed placement, or a timing analysis of standard cells."""
+
+    seed: int
+    mhz: PositiveFloat
+    placer: str = ""
+    retries: NonNegativeInt = 0  # times the router was given more room
+    critical_path: CriticalPath | None = None
+
+
+class CurvePoint(Record):
+    """A standard-cell netlist that no other beats in both area and frequency."""
+
+    area: PositiveFloat
+    mhz: PositiveFloat
+    target_ns: float | None = None
+
+
+class Search(Record):
+    """Marks a point as the best of a search, and keeps what the default settings gave."""
+
+    goal: Literal["throughput", "area", "efficiency"]
+    budget: PositiveInt
+    settings: dict[str, Any] = {}  # the winner's recipe and placement settings
+    default_area: NonNegativeFloat | None = None
+    default_mhz: PositiveFloat | None = None
+
+
+class Point(Record):
+    """One design on one target."""
+
+    design: str
+    hash: str
+    family: str
+    algorithm: str
+    method: str
+    preset: str
+    parameters: dict[str, int | str] = {}
+    digest_bits: NonNegativeInt
+    block_bits: PositiveInt
+    rounds: NonNegativeInt
+    messages_in_flight: PositiveInt
+    external: bool = False
+
+    target: Target
+    status: Status
+    reason: str = ""
+    dropped: bool = False  # no longer in the config: kept, but shown in no table
+    design_fingerprint: str = ""
+    flow_fingerprint: str = ""
+
+    cycles: Cycles | None = None
+    resources: Resources | None = None
+    runs: list[Run] = []  # the seeds that gave a frequency
+    curve: list[CurvePoint] = []
+    search: Search | None = None
+
+    @model_validator(mode="after")
+    def _figures_match_status(self) -> Self:
+        if self.status == "wrong-digest" and (self.cycles or self.resources):
+            raise ValueError("a `wrong-digest` point has no figures")
+        if self.status == "ok" and not (self.cycles and self.resources and self.runs):
+            raise ValueError("an `ok` point has cycles, resources and at least one run")
+        if self.status != "ok" and (self.runs or self.curve):
+            raise ValueError("only an `ok` point has a frequency")
+        return self
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.design, self.target.name
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ANSWERS
+
+    @property
+    def area(self) -> float | None:
+        return self.resources.area if self.resources else None
+
+    @property
+    def mhz(self) -> float | None:
+        """The median over the seeds."""
+        return median(run.mhz for run in self.runs) if self.runs else None
+
+    @property
+    def mhz_best(self) -> float | None:
+        return max((run.mhz for run in self.runs), default=None)
+
+    @property
+    def mhz_worst(self) -> float | None:
+        return min((run.mhz for run in self.runs), default=None)
+
+    @property
+    def median_run(self) -> Run | None:
+        """The run whose path and placer a row shows; of two middle ones, the slower."""
+        ordered = sorted(self.runs, key=lambda run: (run.mhz, run.seed))
+        return ordered[(len(ordered) - 1) // 2] if ordered else None
+
+    @property
+    def bits_per_cycle(self) -> float | None:
+        return self.block_bits / self.cycles.cycles_per_block if self.cycles else None
+
+    @property
+    def throughput_gbps(self) -> float | None:
+        return self.gbps_at(self.mhz)
+
+    @property
+    def efficiency(self) -> float | None:
+        """Mbit/s per unit of area."""
+        return self.efficiency_at(self.mhz, self.area)
+
+    def gbps_at(self, mhz: float | None) -> float | None:
+        bits = self.bits_per_cycle
+        return bits * mhz / 1000 if bits and mhz else None
+
+    def efficiency_at(self, mhz: float | None, area: float | None) -> float | None:
+        gbps = self.gbps_at(mhz)
+        return gbps * 1000 / area if gbps and area else None
+
+
+class Results(Record):
+    """One sweep."""
+
+    format: int = FORMAT
+    name: str  # of the config: "mmh"
+    config: dict[str, Any] = {}
+    tools: dict[str, str] = {}  # name: version
+    options: dict[str, Any] = {}  # whatever changes a figure; not -j, not folders
+    seeds: list[int] = []
+    pending: NonNegativeInt = 0  # points of the config that have not ended yet
+    points: list[Point] = []  # in the config's order, then the dropped ones
+
+    @property
+    def current(self) -> list[Point]:
+        return [point for point in self.points if not point.dropped]
