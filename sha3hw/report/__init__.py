@@ -1,0 +1,25 @@
+"""Tables, plots and pages from stored results. Needs only `records`, and starts no tool."""
+
+from pathlib import Path
+
+from sha3hw.records import Results, write_atomically
+from sha3hw.report.formats import show
+from sha3hw.report.formats.plain import markdown
+from sha3hw.report.plots import write_chart
+from sha3hw.report.plots.area import throughput_against_area
+from sha3hw.report.selection import Selection
+from sha3hw.report.styles.akin import implementation_results
+
+__all__ = ["print_table", "write_report"]
+
+
+def write_report(results: Results, folder: Path) -> None:
+    """Write table2.md and the throughput–area plot; a plot that is up to date is not redrawn."""
+    selection = Selection.of(results)
+    write_atomically(folder / "table2.md", markdown(implementation_results(selection)))
+    chart = throughput_against_area(selection.points)
+    write_chart(chart, folder, ("png", "svg"), only_if_changed=True)
+
+
+def print_table(results: Results) -> None:
+    show(implementation_results(Selection.of(results)))

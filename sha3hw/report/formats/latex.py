@@ -1,0 +1,153 @@
+"""A table as LaTeX: one file that compiles alone and can be pasted or `\\input` unchanged."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from sha3hw.report.table import Column, Layout, Line, Table, footnotes, lay_out, one_line
+
+# A float cannot break across pages, and longtable does not work in two-column papers.
+LINES_PER_FLOAT = 52
+FLOATS_BEFORE_FLUSH = 12
+NOTE_LINE_LENGTH = 130
+
+# \@nodocument is \relax only after \begin{document}.
+OPENING = r"""% Compiles alone, and works unchanged inside a document that loads booktabs.
+% With graphicx loaded too, a table that is too wide shrinks to fit.
+\expandafter\ifx\csname @nodocument\endcsname\relax\let\shatableend\relax\else
+  \documentclass{article}\usepackage[margin=15mm]{geometry}\usepackage{booktabs,graphicx}
+  \renewcommand{\_}{{\ttfamily\char95}}\pagestyle{empty}
+  \begin{document}\def\shatableend{\end{document}}\fi
+"""
+FIT_TO_WIDTH = (
+    r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi"
+)
+
+_CHARACTERS = {
+    **{char: f"\\{char}" for char in "&%$#_{}"},
+    **{char: f"{{{char}}}" for char in "[]*"},  # they would be arguments of a preceding \\
+    "\\": r"\textbackslash{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "~": r"{\ttfamily\char126}",
+    "^": r"{\ttfamily\char94}",
+    '"': r"{\ttfamily\char34}",
+    "`": r"{\ttfamily\char18}",
+    "–": "--",
+    "—": "---",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "ß": r"\ss{}",
+    "æ": r"\ae{}",
+    "ł": r"\l{}",
+    "ı": r"\i{}",
+    "…": r"\ldots{}",
+    "²": "$^2$",
+    "⁹": "$^9$",
+    "−": "$-$",
+    **{
+        char: f"$\\{name}$"
+        for char, name in zip(
+            "×÷·±≤≥→⌈⌉µμθρπχι",
+            "times div cdot pm le ge rightarrow lceil rceil mu mu theta rho pi chi iota".split(),  # noqa: SIM905
+            strict=True,
+        )
+    },
+}
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0306\u0308\u030a\u030c\u0327", "`'^~u\"rvc", strict=True)
+)
+
+
+@lru_cache(maxsize=4096)
+def latex_text(text: str) -> str:
+    pieces = re.split("(?<=-)(?=-)", unicodedata.normalize("NFC", text))  # "--" is a ligature
+    return "{}".join("".join(map(_character, piece)) for piece in pieces)
+
+
+def _character(char: str) -> str:
+    if char in _CHARACTERS or char.isascii():
+        return _CHARACTERS.get(char, char)
+    base, *accents = unicodedata.normalize("NFD", char)
+    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
+    return f"{{[}}U+{ord(char):04X}{{]}}"  # pdfLaTeX has no glyph for it, and would stop
+
+
+def latex(table: Table) -> str:
+    layout = lay_out(table)
+    parts = list(_parts(layout))
+    text = [OPENING]
+    for index, lines in enumerate(parts):
+        notes = footnotes(lines) + (layout.notes if index == len(parts) - 1 else [])
+        text.append(_float(layout, lines, notes, continued=index > 0))
+        if (index + 1) % FLOATS_BEFORE_FLUSH == 0:
+            text.append("\\clearpage\n")
+    return "".join(text) + "\\shatableend\n"
+
+
+def _parts(layout: Layout) -> Iterator[list[Line]]:
+    """As many rows to a float as fit a page, together with their notes."""
+    part: list[Line] = []
+    for line in layout.lines:
+        longer = [*part, line]
+        notes = footnotes(longer) + (layout.notes if line is layout.lines[-1] else [])
+        height = len(longer) + sum(1 + len(note) // NOTE_LINE_LENGTH for note in notes)
+        if part and height > LINES_PER_FLOAT:
+            # The last float keeps some rows above its notes.
+            cut = len(part) // 2 + 1 if line is layout.lines[-1] else len(part)
+            yield longer[:cut]
+            longer = longer[cut:]
+        part = longer
+    yield part
+
+
+def _float(layout: Layout, lines: list[Line], notes: list[str], continued: bool) -> str:
+    columns = layout.columns
+    caption = latex_text(layout.title) + (" (continued)" if continued else "")
+    body = [_joined([latex_text(one_line(column.title)) for column in columns])]
+    if any(column.unit for column in columns):
+        units = [f"({column.unit})" if column.unit else "" for column in columns]
+        body.append(_joined([latex_text(one_line(unit)) for unit in units]))
+    body.append(r"\midrule")
+    for line in lines:
+        if line.starts_section and line is not lines[0]:
+            body.append(r"\midrule")
+        cells = zip(line.texts, columns, strict=True)
+        body.append(_joined([_cell(text, column, line.published) for text, column in cells]))
+    alignment = "".join("r" if column.numeric else "l" for column in columns)
+    return "\n".join(
+        [
+            r"\begin{table*}[tp]",
+            r"\addtocounter{table}{-1}" * continued + rf"\caption{{{caption}.}}",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            rf"\sbox0{{\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
+            r"\toprule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}}",
+            FIT_TO_WIDTH,
+            r"\usebox0\par\smallskip",
+            r"\parbox{\ifdim\wd0>.6\linewidth\wd0\else.6\linewidth\fi}{\scriptsize\raggedright",
+            *(rf"{latex_text(note)}\par" for note in notes),
+            "}",
+            "\\end{table*}\n",
+        ]
+    )
+
+
+def _cell(text: str, column: Column, published: bool) -> str:
+    if not text:
+        return ""
+    if column.code:
+        return rf"\texttt{{{latex_text(text)}}}"
+    return rf"\textit{{{latex_text(text)}}}" if published else latex_text(text)
+
+
+def _joined(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"

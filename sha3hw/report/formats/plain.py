@@ -1,0 +1,100 @@
+"""The plain-text formats: Markdown, CSV and the terminal's."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from sha3hw.records.rows import Value, csv_lines
+from sha3hw.report.table import Column, Table, lay_out, one_line
+
+_MARKDOWN = str.maketrans(
+    {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {char: f"\\{char}" for char in "\\`*_[]|~$"}
+)
+_STARTS_A_BLOCK = re.compile(r"^(\d*)([#+.)-])(?=[\s#-])")
+GAP = "  "
+
+
+def markdown_text(text: str) -> str:
+    return _STARTS_A_BLOCK.sub(r"\1\\\2", text.translate(_MARKDOWN))
+
+
+def markdown(table: Table) -> str:
+    layout = lay_out(table)
+    columns = layout.columns
+    grid = [
+        [markdown_text(one_line(column.heading)) for column in columns],
+        *([markdown_text(text) for text in line.texts] for line in layout.lines),
+    ]
+    widths = [max(3, *map(len, texts)) for texts in zip(*grid, strict=True)]
+    rules = [
+        "-" * (width - 1) + (":" if column.numeric else "-")
+        for column, width in zip(columns, widths, strict=True)
+    ]
+    grid.insert(1, rules)
+    parts = [
+        f"**{markdown_text(layout.title)}**" if layout.title else "",
+        "\n".join(f"| {' | '.join(_padded(texts, columns, widths))} |" for texts in grid),
+        "\n".join(f"- {markdown_text(note)}" for note in layout.all_notes),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def csv(table: Table) -> str:
+    """Figures unrounded, and each row's note in the row; the notes under the table are left out."""
+    columns, rows = table.shown_columns, table.rows
+    lines: list[list[Value]] = [[column.heading for column in columns]]
+    lines += [[row.cells.get(column.key) for column in columns] for row in rows]
+    if any(row.marks for row in rows):
+        lines[0].append("Note")
+        for line, row in zip(lines[1:], rows, strict=True):
+            marks = (f"{mark.label}: {mark.why}" if mark.why else mark.label for mark in row.marks)
+            line.append(one_line("; ".join(marks)))
+    return csv_lines(lines)
+
+
+def terminal(table: Table, width: int) -> str:
+    layout = lay_out(table)
+    columns = layout.columns
+    grid = [
+        [one_line(column.title) for column in columns],
+        [one_line(f"({column.unit})") if column.unit else "" for column in columns],
+        *(line.texts for line in layout.lines),
+    ]
+    widths = [max(map(len, texts)) for texts in zip(*grid, strict=True)]
+    padded = [_padded(texts, columns, widths) for texts in grid]
+    text = [*textwrap.wrap(layout.title, width), ""]
+    for block in _blocks(columns, widths, width):
+        titles, units, *body = (GAP.join(texts[i] for i in block).rstrip() for texts in padded)
+        rule = GAP.join("─" * widths[i] for i in block)
+        text += filter(None, [titles, units, rule])
+        for line, row in zip(layout.lines, body, strict=True):
+            text += ["", row] if line.starts_section else [row]
+        text.append("")
+    for note in layout.all_notes:
+        text += textwrap.wrap(note, min(width, 100), subsequent_indent=GAP, break_on_hyphens=False)
+    return "\n".join(text).rstrip() + "\n"
+
+
+def _padded(texts: Sequence[str], columns: Sequence[Column], widths: Sequence[int]) -> list[str]:
+    return [
+        text.rjust(width) if column.numeric else text.ljust(width)
+        for text, column, width in zip(texts, columns, widths, strict=True)
+    ]
+
+
+def _blocks(columns: list[Column], widths: list[int], room: int) -> list[list[int]]:
+    """Split a table that is too wide into blocks that each repeat the columns naming a row."""
+    first_figure = next((i for i, column in enumerate(columns) if column.numeric), len(columns))
+    names = list(range(first_figure))
+
+    def width_of(block: list[int]) -> int:
+        return sum(widths[i] + len(GAP) for i in block) - len(GAP)
+
+    if width_of(names) > room * 3 // 4:
+        return [list(range(len(columns)))]
+    blocks = [list(names)]
+    for index in range(first_figure, len(columns)):
+        if blocks[-1] != names and width_of([*blocks[-1], index]) > room:
+            blocks.append(list(names))
+        blocks[-1].append(index)
+    return blocks

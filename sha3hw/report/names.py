@@ -1,0 +1,87 @@
+"""Reading canonical design names, and shortening them for a plot."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+
+from sha3hw.records import Point
+from sha3hw.report.selection import grouped
+
+METHODS = ("smh", "mmh")
+
+
+def settings(point: Point) -> dict[str, str]:
+    """The keys written in the design's name: those that differ from its preset."""
+    return dict(re.findall(r"[:,]([\w-]+)=([^,]*)", point.design))
+
+
+def candidate(hash_name: str) -> str:
+    """The submission behind a hash, whatever its version and sizes: `skein` for `skein512-r2-256`."""
+    stem = hash_name.split("-")[0]
+    return "skein" if stem.startswith("skein") else stem
+
+
+def is_plain(point: Point) -> bool:
+    """Whether the algorithm and the hashing method say all that there is to say."""
+    return not point.external and point.design == f"{point.hash}:{point.method.lower()}"
+
+
+def twin_name(point: Point) -> str:
+    """The name of the single-message design that a multi-message one is compared with."""
+    interface = "".join(
+        f",{key}={value}" for key, value in settings(point).items() if key in ("interface", "width")
+    )
+    return f"{point.hash}:smh{interface}"
+
+
+def export_command(point: Point) -> str | None:
+    if point.external or point.status == "wrong-digest":
+        return None
+    folder = re.sub(r"[^a-z0-9]+", "-", point.design.lower()).strip("-")
+    return f"sha3hw export {shlex.quote(point.design)} --out {folder}"
+
+
+def hash_labels(points: Sequence[Point]) -> dict[str, str]:
+    """For each hash its algorithm, with the digest size or the full name where that is needed."""
+    hashes = {point.hash: point for point in points}
+    sized = len({point.digest_bits for point in points}) > 1
+    labels = {
+        name: _sized(point) if sized and point.digest_bits else point.algorithm
+        for name, point in hashes.items()
+    }
+    uses = Counter(labels.values())
+    return {name: label if uses[label] == 1 else name for name, label in labels.items()}
+
+
+def _sized(point: Point) -> str:
+    stem = "SHA" if point.algorithm == "SHA-2" else point.algorithm
+    return f"{stem}-{point.digest_bits}"
+
+
+def short_labels(points: Sequence[Point]) -> dict[str, str]:
+    """For each design a label without what all of them have in common."""
+    designs = list({point.design: point for point in points}.values())
+    ours = [point for point in designs if not point.external]
+    hashes = hash_labels(ours)
+    words = {point.design: _words(point) for point in ours}
+    shared = set.intersection(*map(set, words.values())) if len(ours) > 1 else set()
+    labels = {}
+    for point in designs:
+        if point.external:
+            labels[point.design] = f"{point.design} (external)"
+            continue
+        own = [word for word in words[point.design] if word not in shared]
+        name = [hashes[point.hash]] if len(hashes) > 1 or len(ours) == 1 or not own else []
+        labels[point.design] = " ".join(name + own)
+    alike = grouped(labels, labels.__getitem__)
+    return {name: label if len(alike[label]) == 1 else name for name, label in labels.items()}
+
+
+def _words(point: Point) -> list[str]:
+    keys = [f"{key}={value}" for key, value in settings(point).items()]
+    if not point.design.startswith(f"{point.hash}:"):
+        return [point.design]
+    if point.preset == "smh" and keys and point.method != "SMH":
+        return keys  # the default preset with more stages: "SMH" would mislead
+    return [point.preset.upper() if point.preset in METHODS else point.preset, *keys]

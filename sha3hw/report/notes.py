@@ -1,0 +1,144 @@
+"""What a reader must know beside the figures: marks on rows, and the notes under a table."""
+
+from collections.abc import Sequence
+
+from sha3hw.records import Point, Target
+from sha3hw.report import published
+from sha3hw.report.names import settings
+from sha3hw.report.selection import Selection, by_target, grouped
+from sha3hw.report.table import Mark, counted, listed
+
+THROUGHPUT = (
+    "Throughput is block size × frequency ÷ cycles per block, on long messages with every slot "
+    "busy; 1 Gbit/s is 1,000 Mbit/s."
+)
+
+
+def one_unit(area_unit: str) -> str:
+    """`slice` for `slices`."""
+    return area_unit.removesuffix("s")
+
+
+def is_standard_cells(target: Target) -> bool:
+    return target.area_unit == "GE"
+
+
+def marks(point: Point) -> tuple[Mark, ...]:
+    found = []
+    if point.status != "ok":
+        found.append(Mark(point.status, point.reason))
+    if search := point.search:
+        runs = counted(search.budget, "run")
+        found.append(Mark("searched", f"the best {search.goal} within a budget of {runs}."))
+    if point.external:
+        found.append(Mark("external", "a core from the user's own sources, in the same flow."))
+    return tuple(found)
+
+
+def method_notes(selection: Selection) -> list[str]:
+    """How the figures were measured, and with what."""
+    points = selection.points
+    notes = [_target_note(group) for group in by_target(points).values()]
+    if len({point.target.family for point in points}) > 1:
+        notes.append("Areas and efficiencies compare only within one device family or library.")
+    notes.append(_what_is_counted(points))
+    if any(len(point.runs) > 1 for point in points):
+        notes.append("With several seeds, frequency is their median.")
+    return notes + closing_notes(selection)
+
+
+def closing_notes(selection: Selection) -> list[str]:
+    notes = []
+    hashes = {point.hash for point in selection.points}
+    if any(name.startswith("keccak-r2-") for name in hashes):
+        notes.append(
+            "Round-2 Keccak (keccak-r2) is not FIPS 202 SHA-3: it pads differently, so its digests "
+            "differ."
+        )
+    if any(name.removeprefix("keccak-").isdigit() for name in hashes):
+        notes.append(
+            "Round-3 Keccak (keccak) is not FIPS 202 SHA-3, which pads with two more bits."
+        )
+    if selection.tools:
+        notes.append(f"Tools: {', '.join(selection.tools)}.")
+    if selection.conflicts:
+        notes.append(
+            f"The folders disagree on {counted(selection.conflicts, 'point')}; the figures are "
+            "those of the folder named last."
+        )
+    if selection.pending:
+        notes.append(
+            f"Unfinished: the sweep has {counted(selection.pending, 'point')} left. Run it again "
+            "to carry on."
+        )
+    return notes
+
+
+def source_note(paper: str) -> str:
+    source = published.source(paper)
+    return f"{source.citation} {source.caveat} Published and measured figures are not ranked."
+
+
+def ring_note(points: Sequence[Point]) -> list[str]:
+    """Why a pipelined core's latency is not the one in Akin's table."""
+    papers = {row.design: row for row in published.implementations("akin") if row.method == "MMH"}
+    differences = [
+        f"{paper.algorithm} MMH takes {point.cycles.latency_cycles} cycles where they give "
+        f"{paper.latency_cycles}"
+        for point in points
+        if (paper := papers.get(point.design))
+        and point.cycles
+        and point.cycles.latency_cycles != paper.latency_cycles
+        and point.cycles.latency_cycles % paper.messages_in_flight == 0
+    ]
+    if not differences:
+        return []
+    return [
+        "Akin et al. add one loading cycle to rounds × stages. In a full ring of registers a "
+        "message gets its slot back only after whole turns, so its latency is a multiple of the "
+        f"stages, and no idle cycle is added to match: {listed(differences)}."
+    ]
+
+
+def in_flight_note(points: Sequence[Point]) -> list[str]:
+    counts = [
+        f"{point.messages_in_flight} for {point.algorithm}"
+        for point in points
+        if point.messages_in_flight > 1
+    ]
+    detail = f" ({listed(counts, 20)})" if counts else ""
+    return [f"SMH hashes one message at a time, and MMH interleaves several{detail}."]
+
+
+def _target_note(points: Sequence[Point]) -> str:
+    target = points[0].target
+    grade = f", speed grade {target.speed_grade}" if target.speed_grade else ""
+    counting = f": {target.counted.rstrip('.')}" if target.counted else ""
+    note = f"{target.name} is {target.technology}{grade}. Area is in {target.area_unit}{counting}."
+    placers = grouped((run.placer for point in points for run in point.runs if run.placer), str)
+    if not any(point.runs for point in points):
+        return note
+    if is_standard_cells(target):
+        return f"{note} Frequency is after synthesis, without wire delays."
+    return f"{note} Frequency is after routing" + (
+        f" (placer: {listed(placers)})." if placers else "."
+    )
+
+
+def _what_is_counted(points: Sequence[Point]) -> str:
+    note = (
+        "Counted is the whole hash core (initial value, rounds, finalisation and control), "
+        "but not the harness that feeds it."
+    )
+    padding = any(
+        settings(point).get("interface") == "axis" or point.preset.startswith("provelengios")
+        for point in points
+    )
+    wrapped = any(point.parameters.get("interface", "block") != "block" for point in points)
+    if wrapped:
+        note += " A bus interface is counted with its core."
+    if not padding:
+        note += " Padding is done in software."
+    if not any(p.resources and (p.resources.dsps or p.resources.brams) for p in points):
+        note += " No block RAM or DSP is used."
+    return note

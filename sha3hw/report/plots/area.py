@@ -1,0 +1,176 @@
+"""Plots with area along the bottom. Each target has its own panel, so units never share an axis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sha3hw.records import Point
+from sha3hw.report import published
+from sha3hw.report.baseline import against_sha2, overall
+from sha3hw.report.names import candidate, short_labels, twin_name
+from sha3hw.report.notes import is_standard_cells, one_unit
+from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path, pareto_front
+from sha3hw.report.selection import by_target, grouped
+from sha3hw.report.table import counted, listed
+
+THROUGHPUT = Axis("Throughput (Gbit/s)")
+MOST_LABELS = 60
+TWO_ROWS = ("akin", "mikami")  # papers whose rows come in pairs, which a line joins
+
+
+def target_title(point: Point) -> str:
+    target = point.target
+    grade = target.speed_grade and "speed" not in target.name
+    return f"{target.name}, speed grade {target.speed_grade}" if grade else target.name
+
+
+def throughput_against_area(points: Sequence[Point], with_published: bool = False) -> Chart:
+    panels = [_measured_panel(group) for group in by_target(points).values()]
+    if with_published:
+        panels += _published_panels(points)
+    empty = Panel("", Axis("Area"), THROUGHPUT, [], remark="No results yet")
+    return Chart("throughput-area", panels or [empty])
+
+
+def _measured_panel(points: list[Point]) -> Panel:
+    labels = short_labels(points)
+    unit = points[0].target.area_unit
+    timed = any(point.runs for point in points)
+    dots = {}
+    for point in points:
+        y = point.throughput_gbps if timed else point.bits_per_cycle
+        if point.area and y and point.status != "does-not-fit":
+            low, high = point.gbps_at(point.mhz_worst), point.gbps_at(point.mhz_best)
+            spread = (low, high) if low and high and low < high else None
+            label = labels[point.design]
+            dots[point.design] = Dot(
+                point.area, y, point.algorithm, label, point.method == "MMH", spread
+            )
+    twins = [
+        (dots[twin_name(point)], dots[point.design])
+        for point in points
+        if point.design.replace(":mmh", ":smh") == twin_name(point) != point.design
+        and point.design in dots
+        and twin_name(point) in dots
+    ]
+    absent = grouped((p for p in points if p.design not in dots), lambda point: point.status)
+    remark = "; ".join(
+        f"{listed(labels[point.design] for point in group)} ({status})"
+        if len(points) - len(dots) <= 2
+        else f"{len(group):,} {status}"
+        for status, group in absent.items()
+    )
+    panel = _area_panel(target_title(points[0]), unit, list(dots.values()), twins)
+    if not timed:
+        panel = replace(
+            panel,
+            title=f"{points[0].target.name}, no frequency measured",
+            y=Axis("Throughput (bits per cycle)"),
+            efficiency_scale=None,
+        )
+    return replace(panel, remark=f"Not shown: {remark}" if remark else "")
+
+
+def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, Dot]]) -> Panel:
+    front = pareto_front(dots)
+    if len(dots) > MOST_LABELS:
+        kept = set(map(id, front[:: len(front) // (MOST_LABELS // 2) + 1]))
+        dots = [dot if id(dot) in kept else replace(dot, label="") for dot in dots]
+    return Panel(
+        title,
+        Axis(f"Area ({unit})"),
+        THROUGHPUT,
+        dots,
+        [Path([(one.x, one.y), (many.x, many.y)], one.series) for one, many in twins],
+        [(dot.x, dot.y) for dot in front],
+        efficiency_scale=1000,
+        efficiency_unit=f"Mbit/s/{one_unit(unit)}",
+    )
+
+
+def _published_panels(points: Sequence[Point]) -> list[Panel]:
+    """A panel for each device of each paper that has one of these designs."""
+    designs = {point.design for point in points}
+    panels = []
+    for paper in ("akin", "tillich", "mikami", "provelengios"):
+        rows = published.implementations(paper)
+        if not any(row.design in designs for row in rows):
+            continue
+        for device, group in grouped(rows, lambda row: row.device).items():
+            dots = [
+                Dot(
+                    row.area,
+                    row.throughput_gbps,
+                    row.algorithm,
+                    f"{row.algorithm} {row.method}"
+                    if paper == "akin"
+                    else row.variant or row.algorithm,
+                    row.method == "MMH",
+                )
+                for row in group
+            ]
+            twins = list(zip(dots[::2], dots[1::2], strict=True)) if paper in TWO_ROWS else []
+            title = f"Published: {group[0].source.authors}, {device}"
+            panels.append(_area_panel(title, group[0].area_unit, dots, twins))
+    return panels
+
+
+def trade_off_curves(points: Sequence[Point]) -> Chart:
+    panels = []
+    for group in by_target(point for point in points if point.curve).values():
+        labels = short_labels(group)
+        dots, paths = [], []
+        for point in group:
+            curve = sorted((each.area, point.gbps_at(each.mhz) or 0) for each in point.curve)
+            paths.append(Path(curve, point.algorithm))
+            for place in curve:
+                named = place == curve[-1] and len(group) <= MOST_LABELS
+                label = labels[point.design] if named else ""
+                dots.append(Dot(*place, point.algorithm, label, point.method == "MMH"))
+        panel = _area_panel(target_title(group[0]), group[0].target.area_unit, [], [])
+        panels.append(replace(panel, dots=dots, paths=paths))
+    return Chart("curves", panels)
+
+
+def normalised_to_sha2(points: Sequence[Point]) -> Chart:
+    """Throughput against area, both over SHA-2's and averaged over families, as GMU plot them."""
+    groups = grouped(
+        against_sha2(points).values(),
+        lambda pairs: (
+            pairs[0].point.digest_bits,
+            all(is_standard_cells(pair.point.target) for pair in pairs),
+        ),
+    )
+    panels = []
+    for (bits, cells), designs in groups.items():
+        firsts = [pairs[0].point for pairs in designs]
+        if all(candidate(point.hash) == "sha2" for point in firsts):
+            continue
+        labels = short_labels(firsts)
+        dots = [
+            Dot(
+                overall(pairs, lambda point: point.area),
+                overall(pairs, lambda point: point.throughput_gbps),
+                first.algorithm,
+                labels[first.design],
+                first.method == "MMH",
+            )
+            for first, pairs in zip(firsts, designs, strict=True)
+        ]
+        targets = {
+            pair.point.target.name
+            for pairs in designs
+            for pair in pairs
+            if is_standard_cells(pair.point.target) == cells
+        }
+        where = listed(sorted(targets)) if len(targets) < 3 else counted(len(targets), "target")
+        mean = "mean of " if len(targets) > 1 else ""
+        panels.append(
+            replace(
+                _area_panel(f"{bits}-bit digests, {mean}{where}", "", dots, []),
+                x=Axis(f"Area ÷ SHA-{bits}'s"),
+                y=Axis(f"Throughput ÷ SHA-{bits}'s"),
+                efficiency_scale=1,
+                efficiency_unit="× SHA-2's",
+            )
+        )
+    return Chart("normalised", panels)

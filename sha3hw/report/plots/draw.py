@@ -1,0 +1,275 @@
+"""Draws a chart for print: one column wide, legible in grey, and the same bytes every time."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from sha3hw.report.plots.axes import GUIDE_COLOUR, draw_efficiency_lines, set_up_axis
+from sha3hw.report.plots.chart import Chart, Panel
+from sha3hw.report.plots.labels import place_labels
+from sha3hw.report.selection import grouped
+from sha3hw.report.table import one_line
+
+DPI = 300
+COLUMN = 3.5  # inches, as are the margins around each panel
+LEFT, RIGHT, TOP, BOTTOM = 0.5, 0.27, 0.33, 0.42
+TEXT_LINE = 0.13
+LONGEST_LABEL = 34
+MOST_VECTOR_DOTS = 2000
+FRONT: dict[str, Any] = {"color": "#d0d0d0", "linewidth": 2.2, "solid_capstyle": "butt"}
+
+# Okabe and Ito's colours, less yellow. Shapes differ too, and 7 and 9 have no common factor.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b0508f", "#c58500", "#2f9bd8", "#333333")
+MARKERS = ("o", "s", "^", "D", "v", "P", "<", "X", ">")
+
+THEME = {
+    "font.family": "DejaVu Sans",  # ships with matplotlib, so it is the same everywhere
+    "font.size": 7,
+    "axes.labelsize": 7.5,
+    "axes.linewidth": 0.6,
+    "axes.labelpad": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "xtick.minor.width": 0.4,
+    "ytick.minor.width": 0.4,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.minor.size": 1.5,
+    "ytick.minor.size": 1.5,
+    "xtick.major.pad": 2,
+    "ytick.major.pad": 2,
+    "text.parse_math": False,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "svg.hashsalt": "sha3hw",
+}
+
+
+@contextmanager
+def theme() -> Iterator[None]:
+    with matplotlib.style.context(["default", THEME]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def pictures(chart: Chart, formats: Sequence[str]) -> list[bytes]:
+    metadata: dict[str, dict[str, Any]] = {
+        "png": {"Software": None, "Description": chart.fingerprint},
+        "svg": {"Creator": None, "Date": None, "Description": chart.fingerprint},
+        "pdf": {"Creator": None, "Producer": None, "CreationDate": None},
+    }
+    files = []
+    with theme():
+        figure = draw(chart)
+        for name in formats:
+            file = io.BytesIO()
+            figure.savefig(file, format=name, dpi=DPI, metadata=metadata[name])
+            files.append(file.getvalue())
+    return files
+
+
+def draw(chart: Chart) -> Figure:
+    """One or two panels make one column of a paper; more make two columns."""
+    series = grouped((dot.series for panel in chart.panels for dot in panel.dots), str)
+    looks = {
+        name: {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+        for index, name in enumerate(series)
+    }
+    across = 1 if len(chart.panels) <= 2 else 2
+    rows = [chart.panels[i : i + across] for i in range(0, len(chart.panels), across)]
+    heights = [max(map(_plot_height, row)) for row in rows]
+    remarks = [max(len(_remark(panel)) for panel in row) * TEXT_LINE for row in rows]
+    key = _key(chart, looks)
+    key_columns = min(len(key), 2 * across if len(key) > 3 * across - across // 2 else 3 * across)
+    key_height = math.ceil(len(key) / key_columns) * TEXT_LINE + 0.05 if key else 0
+    width = across * COLUMN
+    height = sum(heights) + sum(remarks) + len(rows) * (TOP + BOTTOM) + key_height
+
+    figure = Figure((width, height), dpi=DPI)
+    FigureCanvasAgg(figure)
+    top = height
+    for row, plot_height, remark in zip(rows, heights, remarks, strict=True):
+        top -= TOP + plot_height
+        for index, panel in enumerate(row):
+            left, plot_width = index * COLUMN + LEFT, COLUMN - LEFT - RIGHT
+            frame = (left / width, top / height, plot_width / width, plot_height / height)
+            _draw_panel(figure.add_axes(frame), panel, looks)
+        top -= BOTTOM + remark
+    if key:
+        figure.legend(
+            key.values(),
+            key.keys(),
+            loc="lower center",
+            ncols=key_columns,
+            frameon=False,
+            fontsize=6.5,
+            borderaxespad=0.1,
+            labelspacing=0.35,
+            columnspacing=1.2,
+            handletextpad=0.5,
+        )
+    return figure
+
+
+def _plot_height(panel: Panel) -> float:
+    """Taller where there are many labels to fit."""
+    letters = sum(min(len(dot.label), LONGEST_LABEL) + 4 for dot in panel.dots if dot.label)
+    return min(max(2.1, letters / 190), 5.5) if panel.dots else 0.8
+
+
+def _remark(panel: Panel) -> list[str]:
+    return textwrap.wrap(one_line(panel.remark), 62, max_lines=4, placeholder=" …")
+
+
+def _shortened(text: str, length: int) -> str:
+    """Keeps both ends, since design names differ mostly at the end."""
+    text = one_line(text)
+    return text if len(text) <= length else f"{text[: length // 3]}…{text[-length * 2 // 3 + 1 :]}"
+
+
+def _key(chart: Chart, looks: dict[str, dict[str, str]]) -> dict[str, Line2D]:
+    panels = chart.panels
+    dots = [dot for panel in panels for dot in panel.dots]
+    key = {}
+
+    def add(name: str, **style: Any) -> None:
+        key[name] = Line2D([], [], **{"linestyle": "", "markersize": 4, "mew": 0.8} | style)
+
+    if chart.hollow_and_filled and len({dot.filled for dot in dots}) > 1:
+        add(chart.hollow_and_filled[0], marker="o", color="#333333", markerfacecolor="white")
+        add(chart.hollow_and_filled[1], marker="o", color="#333333")
+    if any(len(panel.front) > 1 for panel in panels):
+        add("Pareto front", linestyle="-", **FRONT)
+    if units := {
+        panel.efficiency_unit for panel in panels if panel.efficiency_scale and panel.dots
+    }:
+        add(
+            f"Efficiency ({units.pop() if len(units) == 1 else 'Mbit/s per unit of area'})",
+            linestyle=":",
+            color=GUIDE_COLOUR,
+            linewidth=0.8,
+        )
+    if any(dot.spread for dot in dots):
+        add("Worst to best seed", marker="|", markersize=7, color="#333333")
+    if any(not dot.label for panel in panels if panel.front for dot in panel.dots):
+        for name in list(looks)[: len(COLOURS) * 3]:
+            add(_shortened(name, 20), **looks[name])
+    return key
+
+
+def _draw_panel(ax: Axes, panel: Panel, looks: dict[str, dict[str, str]]) -> None:
+    dots = panel.dots
+    set_up_axis(ax, "x", panel.x, [dot.x for dot in dots], margin=0.16)
+    set_up_axis(ax, "y", panel.y, [y for dot in dots for y in dot.spread or [dot.y]], margin=0.12)
+    ax.set_title(_shortened(panel.title, 46), fontsize=7.5, loc="left", pad=11)
+    if panel.remark:
+        ax.annotate(
+            "\n".join(_remark(panel)),
+            (0.5, 0),
+            xycoords="axes fraction",
+            xytext=(0, -27),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            fontsize=6,
+            style="italic",
+        )
+    if not dots:
+        return
+    if panel.efficiency_scale:
+        draw_efficiency_lines(ax, panel.efficiency_scale)
+    if len(panel.front) > 1:
+        ax.plot(*zip(*panel.front, strict=True), drawstyle="steps-post", zorder=1.5, **FRONT)
+    for path in panel.paths:
+        ax.plot(
+            *zip(*path.points, strict=True),
+            color=looks[path.series]["color"],
+            linestyle="--" if path.dashed else "-",
+            linewidth=0.8,
+        )
+    many = len(dots) > MOST_VECTOR_DOTS
+    for (series, filled), group in grouped(dots, lambda dot: (dot.series, dot.filled)).items():
+        look = looks[series]
+        if bars := [(dot.x, dot.y, *dot.spread) for dot in group if dot.spread]:
+            x, y, low, high = np.array(bars).T
+            ax.errorbar(
+                x,
+                y,
+                [y - low, high - y],
+                fmt="none",
+                color=look["color"],
+                elinewidth=0.6,
+                capsize=0 if many else 3,
+                capthick=0.6,
+                rasterized=many,
+            )
+        ax.plot(
+            [dot.x for dot in group],
+            [dot.y for dot in group],
+            linestyle="",
+            marker=look["marker"],
+            color=look["color"],
+            markerfacecolor=look["color"] if filled else "white",
+            markersize=4.5 if len(dots) <= 20 else 3.5 if len(dots) <= 200 else 2,
+            markeredgewidth=0.8 if len(dots) <= 200 else 0.4,
+            zorder=3,
+            rasterized=many,
+        )
+    _draw_labels(ax, panel)
+
+
+def _draw_labels(ax: Axes, panel: Panel) -> None:
+    named = [dot for dot in panel.dots if dot.label]
+    if not named:
+        return
+    pixel = DPI / 72
+    to_pixels, to_data = ax.transData.transform, ax.transData.inverted().transform
+    texts = [
+        ax.text(
+            dot.x,
+            dot.y,
+            _shortened(dot.label, LONGEST_LABEL),
+            fontsize=7 if len(named) <= 16 else 6,
+            ha="center",
+            va="center",
+            zorder=4,
+            gid=f"label-{dot.x:g}-{dot.y:g}-{index}",
+        )
+        for index, dot in enumerate(named)
+    ]
+    shown = panel.dots[:: len(panel.dots) // 500 + 1]
+    radius = (3 if len(panel.dots) <= 20 else 2.3) * pixel
+    lows, highs = (
+        to_pixels([(dot.x, dot.spread[end] if dot.spread else dot.y) for dot in shown])
+        for end in (0, 1)
+    )
+    segments = [pair for path in panel.paths[:200] for pair in pairwise(to_pixels(path.points))]
+    along_lines = [
+        np.linspace(start, end, int(np.hypot(*(end - start)) / (3 * pixel)) + 2)
+        for start, end in segments
+    ]
+    spots = place_labels(
+        anchors=to_pixels([(dot.x, dot.y) for dot in named]),
+        sizes=np.array([text.get_window_extent().size for text in texts]) + (2 * pixel, pixel / 2),
+        markers=np.hstack([lows - radius, highs + radius]),
+        lines=np.vstack([np.empty((0, 2)), *along_lines]),
+        frame=ax.get_window_extent().padded(-pixel).extents,
+        clearance=radius * 1.05,
+    )
+    for dot, text, spot in zip(named, texts, spots, strict=True):
+        left, bottom, right, top = spot.box
+        text.set_position(tuple(to_data([(left + right) / 2, (bottom + top) / 2])))
+        if spot.leader:
+            x, y = to_data(spot.leader)
+            ax.plot([dot.x, x], [dot.y, y], color="#666666", linewidth=0.35, zorder=2.5)

@@ -1,0 +1,135 @@
+"""Places labels so that they cover neither each other nor a marker. Lengths are in pixels."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+# Tried in this order, which breaks ties: right, left, above, below, then the directions between.
+ANGLES = (0, 180, 90, 270, 45, 315, 135, 225, 20, 340, 160, 200, 70, 290, 110, 250)
+DISTANCES = (1, 1.6, 2.6, 4, 6, 8.5, 12, 16, 22)  # in marker clearances
+LEADER_FROM = 2  # clearances
+PASSES = 12
+
+# What each fault costs, against one clearance of distance.
+OVERLAP = 10_000
+LEADER_THROUGH_LABEL = 8
+LEADER_THROUGH_MARKER = 3
+NEARER_ANOTHER_MARKER = 4
+ON_A_LINE = 1.2
+
+
+@dataclass(frozen=True)
+class Spot:
+    box: tuple[float, float, float, float]  # left, bottom, right, top
+    leader: tuple[float, float] | None  # where a line from the marker meets the box
+
+
+def place_labels(
+    anchors: Array, sizes: Array, markers: Array, lines: Array, frame: Array, clearance: float
+) -> list[Spot]:
+    """Give each anchor a box of its size inside `frame`.
+
+    `markers` are boxes to keep clear, and `lines` points along lines that are better avoided.
+    Each label in turn takes its cheapest candidate, given the others, until none moves.
+    """
+    options = [
+        _Candidates(anchor, size, markers, lines, frame, clearance)
+        for anchor, size in zip(anchors, sizes, strict=True)
+    ]
+    chosen: dict[int, int] = {}
+    crowded_first = sorted(range(len(options)), key=lambda i: -options[i].crowding)
+    for _ in range(PASSES):
+        before = dict(chosen)
+        for index in crowded_first:
+            others = [(options[i], choice) for i, choice in chosen.items() if i != index]
+            chosen[index] = int(np.argmin(options[index].costs(others)))
+        if chosen == before:
+            break
+    return [option.spot(chosen[index]) for index, option in enumerate(options)]
+
+
+class _Candidates:
+    """The boxes that one label may take, and what each costs whatever the other labels do."""
+
+    def __init__(
+        self,
+        anchor: Array,
+        size: Array,
+        markers: Array,
+        lines: Array,
+        frame: Array,
+        clearance: float,
+    ) -> None:
+        steps = np.repeat(DISTANCES, len(ANGLES))
+        directions = np.tile(
+            [(math.cos(math.radians(a)), math.sin(math.radians(a))) for a in ANGLES],
+            (len(DISTANCES), 1),
+        )
+        self.ends = anchor + directions * steps[:, None] * clearance
+        centres = self.ends + np.clip(directions * 1.5, -1, 1) * size / 2
+        self.boxes = np.hstack([centres - size / 2, centres + size / 2])
+        self.has_leader = steps >= LEADER_FROM
+        along = np.linspace(0, 1, 16)[None, :, None]
+        start = anchor + directions * clearance
+        self.leaders = start[:, None] * (1 - along) + self.ends[:, None] * along
+
+        places = (markers[:, :2] + markers[:, 2:]) / 2
+        away = np.hypot(*(places - anchor).T)
+        others = away > clearance / 2
+        self.crowding = int((away < 8 * clearance).sum())
+        own_gap = _gaps(self.boxes, anchor[None])
+        confusing = (_gaps(self.boxes, places[others]) < own_gap * 1.2).any(axis=1)
+        outside = np.maximum(frame[:2] - self.boxes[:, :2], 0) + np.maximum(
+            self.boxes[:, 2:] - frame[2:], 0
+        )
+        self.fixed = (
+            steps
+            + np.arange(len(steps)) % len(ANGLES) * 0.02
+            + 10 * OVERLAP * outside.any(axis=1)
+            + OVERLAP / 10 * np.minimum(_overlaps(self.boxes, markers).sum(axis=1), 5)
+            + NEARER_ANOTHER_MARKER * (confusing & ~self.has_leader)
+            + LEADER_THROUGH_MARKER
+            * self.has_leader
+            * np.minimum(_crosses(self.leaders, markers[others]).sum(axis=1), 5)
+            + ON_A_LINE * np.minimum((_gaps(self.boxes, lines) == 0).sum(axis=1), 4)
+        )
+
+    def costs(self, others: list[tuple["_Candidates", int]]) -> Array:
+        boxes = np.array([other.boxes[i] for other, i in others]).reshape(-1, 4)
+        leaders = np.array([other.leaders[i] for other, i in others if other.has_leader[i]])
+        crossings = self.has_leader * _crosses(self.leaders, boxes).sum(axis=1)
+        if len(leaders):
+            crossings += _crosses(leaders, self.boxes).sum(axis=0)
+        overlaps = _overlaps(self.boxes, boxes).sum(axis=1)
+        return self.fixed + OVERLAP * overlaps + LEADER_THROUGH_LABEL * crossings
+
+    def spot(self, choice: int) -> Spot:
+        leader = tuple(self.ends[choice]) if self.has_leader[choice] else None
+        return Spot(tuple(self.boxes[choice]), leader)
+
+
+def _overlaps(boxes: Array, others: Array) -> NDArray[np.bool_]:
+    a, b = boxes[:, None], others[None]
+    return (
+        (a[..., 0] < b[..., 2])
+        & (b[..., 0] < a[..., 2])
+        & (a[..., 1] < b[..., 3])
+        & (b[..., 1] < a[..., 3])
+    )
+
+
+def _gaps(boxes: Array, points: Array) -> Array:
+    """The distance from each box to each point."""
+    beyond = np.maximum(boxes[:, None, :2] - points, points - boxes[:, None, 2:]).clip(0)
+    return np.hypot(beyond[..., 0], beyond[..., 1])
+
+
+def _crosses(leaders: Array, boxes: Array) -> NDArray[np.bool_]:
+    """Whether each leader, given as points along it, enters each box."""
+    x, y = leaders[:, :, None, 0], leaders[:, :, None, 1]
+    inside = (boxes[:, 0] < x) & (x < boxes[:, 2]) & (boxes[:, 1] < y) & (y < boxes[:, 3])
+    return np.asarray(inside.any(axis=1))

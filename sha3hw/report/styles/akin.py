@@ -1,0 +1,131 @@
+"""Tables 1 and 2 of Akin et al."""
+
+from sha3hw.report import notes, published
+from sha3hw.report.selection import Selection
+from sha3hw.report.styles import common
+from sha3hw.report.table import Column, Row, Table
+
+METHOD = Column("method", "Method")
+IN_FLIGHT = Column("messages_in_flight", "Messages", "", 0)
+
+
+def implementation_results(selection: Selection, with_published: bool = False) -> Table:
+    points = selection.points
+    rows = common.measured_rows(points)
+    if with_published:
+        rows += map(common.published_row, published.implementations("akin"))
+    else:
+        for each, point in zip(rows, points, strict=True):
+            paper = published.on_same_device(point.design, point.target.family)
+            each.cells["published_area"] = paper.area if paper else None
+    named = common.needs_design_column(points)
+    columns = [
+        common.ALGORITHM,
+        *([common.DESIGN] if named else []),
+        METHOD,
+        common.TARGET,
+        *common.source_column(rows),
+        common.FREQUENCY,
+        common.SEED_RANGE,
+        Column("rounds", "Rounds", "", 0),
+        common.LATENCY,
+        *([IN_FLIGHT] if named else []),
+        *common.area_columns(rows),
+        Column("published_area", "Published", "slices", 0, optional=True),
+        common.LUTS,
+        common.FFS,
+        common.DSPS,
+        common.BRAMS,
+        common.THROUGHPUT,
+        common.efficiency_column(rows),
+        *common.DEFAULTS,
+    ]
+    beside = [
+        paper.source.authors
+        for point in points
+        if not with_published
+        and (paper := published.on_same_device(point.design, point.target.family))
+    ]
+    table_notes = [
+        *notes.in_flight_note([] if named else points),
+        f"{notes.THROUGHPUT} Efficiency is throughput ÷ area. Latency is the simulated time that "
+        "one more block adds to a lone message.",
+        *notes.ring_note(points),
+        *(
+            f"Published is the area that {authors} report on the same device family with the "
+            "vendor's tools."
+            for authors in dict.fromkeys(beside)
+        ),
+        *notes.method_notes(selection),
+        *([notes.source_note("akin")] if with_published else []),
+    ]
+    title = f"Hardware implementation results{common.digest_size(points)}"
+    return Table(title, columns, common.sections_by_target(rows), table_notes)
+
+
+def reference_area(unit: str) -> tuple[int, str]:
+    return (100_000, "100 kGE") if unit == "GE" else (1000, f"1,000 {unit}")
+
+
+def normalised_throughput(selection: Selection, with_published: bool = False) -> Table:
+    points = selection.points
+    rows = [_normalised(each) for each in common.measured_rows(points)]
+    if with_published:
+        rows += map(_published_normalised, published.printed_table("akin-1"))
+    unit = common.shared_unit(rows)
+    per = f"Per {reference_area(unit)[1]}" if unit else "Per area"
+    columns = [
+        common.ALGORITHM,
+        common.DESIGN if common.needs_design_column(points) else METHOD,
+        common.TARGET,
+        *common.source_column(rows),
+        *([] if unit else [Column("reference", "Area")]),
+        common.THROUGHPUT,
+        Column("at_100_mhz", "At 100 MHz", "Gbit/s", 2),
+        Column("per_area", per, "Gbit/s", 2),
+        Column("at_100_mhz_per_area", "Both", "Gbit/s", 2),
+    ]
+    table_notes = [
+        f"{notes.THROUGHPUT} The other columns scale it linearly to a 100 MHz clock, to a fixed "
+        "area, and to both; no design was built at those values.",
+        *notes.method_notes(selection),
+    ]
+    if with_published:
+        table_notes.append(
+            f"The published rows are Table 1 of {published.source('akin').authors}, computed from "
+            f"the figures of {published.source('tillich').authors}, with Skein-512."
+        )
+    title = f"Normalised throughput{common.digest_size(points)}"
+    return Table(title, columns, common.sections_by_target(rows), table_notes)
+
+
+def _normalised(row: Row) -> Row:
+    size, name = reference_area(str(row.cells["area_unit"]))
+    gbps, area, bits, cycles = (
+        common.figure(row, key)
+        for key in ("throughput_gbps", "area", "block_bits", "cycles_per_block")
+    )
+    at_100_mhz = bits / cycles / 10 if bits and cycles else None
+    return common.with_cells(
+        row,
+        reference=name,
+        at_100_mhz=at_100_mhz,
+        per_area=gbps * size / area if gbps and area else None,
+        at_100_mhz_per_area=at_100_mhz * size / area if at_100_mhz and area else None,
+    )
+
+
+def _published_normalised(printed: dict[str, str]) -> Row:
+    names = Row(
+        {
+            "algorithm": printed["algorithm"],
+            "method": "SMH",
+            "target": published.implementations("tillich")[0].device,
+            "source": published.source("akin").authors,
+            "area_unit": "GE",
+            "reference": reference_area("GE")[1],
+        },
+        published=True,
+    )
+    figures = {key: float(text) for key, text in printed.items() if key != "algorithm"}
+    return common.with_cells(names, **figures)

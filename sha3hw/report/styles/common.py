@@ -1,0 +1,137 @@
+"""Columns and rows that several styles share. Cells are keyed as the columns of results.csv."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sha3hw.errors import InputError
+from sha3hw.records import Point, row
+from sha3hw.records.rows import Value
+from sha3hw.report import notes
+from sha3hw.report.names import hash_labels, is_plain
+from sha3hw.report.published import Implementation
+from sha3hw.report.selection import grouped
+from sha3hw.report.table import Column, Row, listed
+
+ALGORITHM = Column("algorithm", "Algorithm")
+DESIGN = Column("design", "Design", code=True)
+SOURCE = Column("source", "Source")
+TARGET = Column("target", "Target")
+FREQUENCY = Column("mhz", "Frequency", "MHz", 1)
+SEED_RANGE = Column("seed_range", "Over seeds", "MHz", 1, optional=True)
+LATENCY = Column("latency_cycles", "Latency", "cycles", 0)
+THROUGHPUT = Column("throughput_gbps", "Throughput", "Gbit/s", 2)
+LUTS = Column("luts", "LUTs", "", 0, optional=True)
+FFS = Column("ffs", "FFs", "", 0, optional=True)
+DSPS = Column("dsps", "DSPs", "", 0, optional=True)
+BRAMS = Column("brams", "Block RAMs", "", 0, optional=True)
+DEFAULTS = [
+    Column("default_mhz", "Unsearched", "MHz", 1, optional=True),
+    Column("default_area", "Unsearched", "area", 0, optional=True),
+]
+
+
+def measured_rows(points: Sequence[Point]) -> list[Row]:
+    algorithms = hash_labels(points)
+    return [
+        Row(
+            row(point)
+            | {
+                "algorithm": algorithms[point.hash],
+                "source": "measured",
+                "family": point.target.family,
+                "seed_range": _seed_range(point),
+            },
+            notes.marks(point),
+        )
+        for point in points
+    ]
+
+
+def _seed_range(point: Point) -> str | None:
+    return f"{point.mhz_worst:.1f}–{point.mhz_best:.1f}" if len(point.runs) > 1 else None
+
+
+def published_row(paper: Implementation) -> Row:
+    cells = paper.model_dump(exclude={"source"}) | {
+        "source": paper.source.authors,
+        "target": paper.device,
+        "method": paper.method,
+        "cycles_per_block": paper.latency_cycles / paper.messages_in_flight,
+        "throughput_gbps": paper.throughput_gbps,
+        "efficiency": paper.efficiency,
+    }
+    return Row(cells, published=True)
+
+
+def with_cells(base: Row, **cells: Value) -> Row:
+    return replace(base, cells=base.cells | cells)
+
+
+def figure(base: Row, key: str) -> float | None:
+    value = base.cells.get(key)
+    return value if isinstance(value, int | float) else None
+
+
+def sections_by_target(rows: Iterable[Row]) -> list[list[Row]]:
+    """A section for each target; a paper's follows ours for the same family, or comes last."""
+    sections = list(grouped(rows, lambda each: (each.published, each.cells["target"])).values())
+    place = {
+        section[0].cells["family"]: index
+        for index, section in enumerate(sections)
+        if not section[0].published
+    }
+    ordered = sorted(
+        enumerate(sections),
+        key=lambda item: (
+            place.get(item[1][0].cells.get("family"), len(sections))
+            if item[1][0].published
+            else item[0]
+        ),
+    )
+    return [section for _, section in ordered]
+
+
+def shared_unit(rows: Sequence[Row]) -> str | None:
+    units = {each.cells["area_unit"] for each in rows}
+    return str(units.pop()) if len(units) == 1 else None
+
+
+def area_columns(rows: Sequence[Row]) -> list[Column]:
+    if unit := shared_unit(rows):
+        return [Column("area", "Area", unit, 0)]
+    return [Column("area", "Area", "", 0), Column("area_unit", "Unit")]
+
+
+def efficiency_column(rows: Sequence[Row]) -> Column:
+    unit = notes.one_unit(shared_unit(rows) or "unit")
+    return Column("efficiency", "Efficiency", f"Mbit/s/{unit}", 2)
+
+
+def source_column(rows: Sequence[Row]) -> list[Column]:
+    return [SOURCE] if any(each.published for each in rows) else []
+
+
+def needs_design_column(points: Sequence[Point]) -> bool:
+    return not all(map(is_plain, points))
+
+
+def digest_size(points: Sequence[Point]) -> str:
+    """Words for a title, if every point has the same digest size."""
+    sizes = {point.digest_bits for point in points}
+    return f" for {sizes.pop()}-bit digests" if len(sizes) == 1 and 0 not in sizes else ""
+
+
+def supplied_by(config: str) -> str:
+    return f"configs/{config}.yaml supplies them: run `sha3hw sweep {config}`"
+
+
+def missing_inputs(style: str, what: str, config: str) -> InputError:
+    return InputError(
+        f"style `{style}` needs {what}, and these results have none; {supplied_by(config)}"
+    )
+
+
+def absent_note(designs: Iterable[str], points: Sequence[Point], config: str) -> list[str]:
+    present = {point.design for point in points}
+    absent = [design for design in designs if design not in present]
+    return [f"Not in these results: {listed(absent)}; {supplied_by(config)}."] if absent else []

@@ -1,0 +1,140 @@
+"""The two tables of Rogawski, Homsirikamol and Gaj: hash times, and ratios to SHA-2."""
+
+from collections.abc import Sequence
+
+from sha3hw.records import Cycles, Point
+from sha3hw.records.rows import Value
+from sha3hw.report import notes, published
+from sha3hw.report.baseline import Pair, against_sha2, overall_efficiency
+from sha3hw.report.selection import Selection, by_target, grouped
+from sha3hw.report.styles import common
+from sha3hw.report.table import Column, Mark, Row, Table, listed
+
+TERMS = ("init", "input", "block", "final", "output")
+
+
+def hash_times(selection: Selection, with_published: bool = False) -> Table:
+    papers = {row["hash"]: row for row in published.printed_table("gmu-time") if with_published}
+    # Cycles are the same on every target, so any point that has them stands for its design.
+    designs = grouped(selection.points, lambda point: point.design).values()
+    points = [next((point for point in group if point.cycles), group[0]) for group in designs]
+    rows = []
+    for point in sorted(points, key=lambda point: point.digest_bits):
+        paper = papers.get(point.hash, {})
+        cycles = point.cycles
+        wrapped = point.parameters.get("interface", "block") != "block"
+        cells: dict[str, Value] = {
+            "algorithm": point.algorithm,
+            "design": point.design,
+            "digest_bits": point.digest_bits,
+            "bus": point.parameters.get("width") if wrapped else None,
+            "time": _formula(cycles) if cycles else None,
+            "rate": f"{point.block_bits}/{_periods(cycles.cycles_per_block)}" if cycles else None,
+            "paper_time": paper.get("hash_time"),
+            "paper_rate": paper.get("throughput"),
+        }
+        marks = [mark for mark in notes.marks(point) if not cycles or mark.label == "external"]
+        rows.append(Row(cells, tuple(marks)))
+    columns = [
+        common.ALGORITHM,
+        common.DESIGN,
+        Column("digest_bits", "Digest", "bits", 0),
+        Column("bus", "I/O bus", "bits", 0, optional=True),
+        Column("time", "Hash time", "cycles"),
+        Column("rate", "Throughput", "Mbit/s"),
+        Column("paper_time", "Published hash time", "cycles", optional=True),
+        Column("paper_rate", "Published throughput", "Mbit/s", optional=True),
+    ]
+    table_notes = ["N is the number of blocks after padding, and T the clock period in µs."]
+    if any(point.cycles and point.cycles.hash_time for point in points):
+        table_notes.append(
+            "The terms are fitted to simulated messages: start, input of the first block, the "
+            "blocks, finalisation and output. Terms that are zero are left out."
+        )
+    if any(point.cycles and not point.cycles.hash_time for point in points):
+        table_notes.append(
+            "A design without the FIFO interface has two terms, the blocks and all else; for the "
+            f"five terms of the formula, {common.supplied_by('gmu')}."
+        )
+    table_notes += notes.closing_notes(selection)
+    if with_published:
+        table_notes.append(notes.source_note("gmu"))
+    sections = grouped(rows, lambda row: row.cells["digest_bits"])
+    return Table("Hash time and throughput", columns, list(sections.values()), table_notes)
+
+
+def _formula(cycles: Cycles) -> str:
+    terms = cycles.hash_time or {"block": cycles.latency_cycles, "final": cycles.overhead_cycles}
+    text = ""
+    for name in [*TERMS, *sorted(set(terms) - set(TERMS))]:
+        if value := terms.get(name):
+            size = f"{abs(value):.4g}"
+            if name == "block":
+                size = "N" if value == 1 else f"{size}·N"
+            text += f" {'+' if value > 0 else '−'} {size}"
+    return text.removeprefix(" +").strip()
+
+
+def _periods(cycles: float) -> str:
+    return "T" if cycles == 1 else f"({cycles:.4g}·T)"
+
+
+def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
+    pairs = against_sha2(selection.points)
+    if not pairs:
+        raise common.missing_inputs(
+            "gmu-ratio", "SHA-2 cores with a frequency, measured beside the others", "gmu"
+        )
+    printed = published.printed_table("gmu-ratio") if with_published else []
+    papers = {row["hash"]: row for row in printed}
+    families = [key for key in printed[0] if key not in ("hash", "algorithm")] if printed else []
+    rows = []
+    for design, points in grouped(selection.points, lambda point: point.design).items():
+        paper = papers.get(points[0].hash, {}) if points[0].method == "SMH" else {}
+        beside = {f"published {name}": float(paper[name]) for name in families if name in paper}
+        rows.append(common.with_cells(_ratio_row(points, pairs.get(design, [])), **beside))
+    rows.sort(key=lambda row: (row.cells["digest_bits"], -(common.figure(row, "overall") or 0)))
+    columns = [
+        common.ALGORITHM,
+        common.DESIGN,
+        *(Column(f"on {name}", name, "", 2) for name in by_target(selection.points)),
+        Column("overall", "Overall", "", 2),
+        *(Column(f"published {name}", name, "published", 2) for name in families),
+    ]
+    baselines = listed(pair.sha2.design for group in pairs.values() for pair in group)
+    table_notes = [
+        "Each figure is throughput per area over that of SHA-2 with the same digest size and "
+        f"interface on the same target: {baselines}.",
+        "Overall is the geometric mean over the FPGA families that a design fits. Standard cells "
+        "count in it only for a design that is on no FPGA.",
+        *notes.method_notes(selection),
+    ]
+    if with_published:
+        table_notes.append(
+            f"{published.source('gmu').citation} They tabulate 256-bit digests only. Rows are "
+            "ordered by the measured figure alone."
+        )
+    sections = grouped(rows, lambda row: row.cells["digest_bits"])
+    title = "Throughput per area, normalised to SHA-2"
+    return Table(title, columns, list(sections.values()), table_notes)
+
+
+def _ratio_row(points: Sequence[Point], pairs: Sequence[Pair]) -> Row:
+    cells: dict[str, Value] = {
+        f"on {pair.point.target.name}": pair.ratio(lambda point: point.efficiency) for pair in pairs
+    }
+    marks = []
+    for point in points:
+        name = point.target.name
+        for mark in notes.marks(point):
+            failure = mark.label == point.status
+            marks.append(Mark(mark.label, f"on {name}, {mark.why}") if failure else mark)
+        if point.status == "ok" and f"on {name}" not in cells:
+            marks.append(Mark("no baseline", f"{name} has no like SHA-2 core with a frequency."))
+    cells.update(
+        algorithm=points[0].algorithm,
+        design=points[0].design,
+        digest_bits=points[0].digest_bits,
+        overall=overall_efficiency(pairs) if pairs else None,
+    )
+    return Row(cells, tuple(dict.fromkeys(marks)))

@@ -1,0 +1,46 @@
+"""Table 1 of Tillich et al."""
+
+from sha3hw.report import notes, published
+from sha3hw.report.selection import Selection
+from sha3hw.report.styles import common
+from sha3hw.report.table import Column, Table
+
+
+def high_speed_results(selection: Selection, with_published: bool = False) -> Table:
+    points = selection.points
+    rows = common.measured_rows(points)
+    for row, point in zip(rows, points, strict=True):
+        fastest = max(point.curve, key=lambda each: each.mhz, default=None)
+        if fastest and point.mhz and fastest.mhz > point.mhz:
+            row.cells.update(fastest_area=fastest.area, fastest_gbps=point.gbps_at(fastest.mhz))
+    traced = any("fastest_area" in row.cells for row in rows)
+    if with_published:
+        rows += map(common.published_row, published.implementations("tillich"))
+    several_messages = any(point.messages_in_flight > 1 for point in points)
+    columns = [
+        common.ALGORITHM,
+        common.DESIGN,
+        common.TARGET,
+        *common.source_column(rows),
+        Column("block_bits", "Block", "bits", 0),
+        common.LATENCY,
+        *([Column("messages_in_flight", "Messages", "", 0)] if several_messages else []),
+        *common.area_columns(rows),
+        common.FREQUENCY,
+        common.SEED_RANGE,
+        common.THROUGHPUT,
+        Column("fastest_area", "Fastest", "GE", 0, optional=True),
+        Column("fastest_gbps", "Fastest", "Gbit/s", 2, optional=True),
+    ]
+    table_notes = [notes.THROUGHPUT]
+    if traced:
+        table_notes.append("Fastest is the end of the design's curve, where a tighter delay won.")
+    if not any(notes.is_standard_cells(point.target) for point in points):
+        table_notes.append(
+            f"Tillich et al. compare standard-cell results; {common.supplied_by('tillich')}."
+        )
+    table_notes += notes.method_notes(selection)
+    if with_published:
+        table_notes.append(notes.source_note("tillich"))
+    title = f"Area, frequency and peak throughput{common.digest_size(points)}"
+    return Table(title, columns, common.sections_by_target(rows), table_notes)
