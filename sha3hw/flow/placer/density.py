@@ -1,0 +1,94 @@
+"""How much of the chip each point needs, and the field that pushes crowded points apart."""
+
+import numpy as np
+from scipy import fft, ndimage
+
+from .device import SLOTS, Floats, Ints
+from .problem import Problem
+from .wires import Wires
+
+LUTS_PER_TILE = 6.5
+FLIP_FLOPS_PER_TILE = 6.5
+INPUTS_PER_TILE = 22.0
+"""More than this into one switch box, and the router takes long to find a way for the last."""
+TRACKS = 30.0
+"""The estimated tracks per tile and direction up to which the router makes few detours."""
+FULLEST = 0.95
+SMOOTH = 0.7
+
+
+class Density:
+    """Points are charges, as large as the area they need, on a disc of the opposite charge."""
+
+    def __init__(self, problem: Problem, room: float) -> None:
+        self._logic = problem.device.logic_tiles()
+        self._movable = problem.movable
+        self._tracks = TRACKS / room**0.5
+        self._least = _areas(problem) * room
+        self._swelling = np.ones(problem.movable)
+        width, height = self._logic.shape
+        x, y = np.ogrid[:width, :height]
+        self._from_centre = np.where(
+            self._logic, np.hypot(x - (width - 1) / 2, y - (height - 1) / 2), np.inf
+        )
+        squared = (np.pi * x / width) ** 2 + (np.pi * y / height) ** 2
+        squared[0, 0] = np.inf
+        self._response = (np.exp(-SMOOTH * squared) / squared).astype(np.float32)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Shrink the areas if the chip is too small for them, and size the disc to match."""
+        area = self._least * self._swelling
+        self.area: Floats = area * min(1.0, FULLEST * self._logic.sum() / area.sum())
+        radius = np.sort(self._from_centre, axis=None)[int(self.area.sum())]
+        disc = np.clip((radius - self._from_centre) / 2 + 0.5, 0, 1)
+        self._disc = disc * self.area.sum() / disc.sum()
+
+    def _corners(self, points: Floats) -> list[tuple[Ints, Floats]]:
+        """Each point's area, shared among the four tiles around it."""
+        whole = np.floor(points[:, : self._movable])
+        right, below = points[:, : self._movable] - whole
+        height = self._logic.shape[1]
+        tile = (whole[0] * height + whole[1]).astype(np.intp)
+        area = self.area.astype(np.float32)
+        columns = ((tile, area * (1 - right)), (tile + height, area * right))
+        return [
+            corner
+            for top, part in columns
+            for corner in ((top, part * (1 - below)), (top + 1, part * below))
+        ]
+
+    def gradient(self, points: Floats) -> tuple[Floats, float]:
+        """Of the electrostatic energy, for each movable point; and the typical crowding."""
+        corners = self._corners(points)
+        load = sum(np.bincount(tile, part, self._logic.size) for tile, part in corners)
+        charge = (np.reshape(load, self._logic.shape) - self._disc).astype(np.float32)
+        potential = fft.idctn(fft.dctn(charge) * self._response)
+        slopes = np.reshape(np.gradient(potential), (2, -1))
+        gradient = sum(slopes.take(tile, axis=1) * part for tile, part in corners)
+        return np.asarray(gradient), float(np.square(load).sum() / self.area.sum())
+
+    def relieve_congestion(self, points: Floats, wires: Wires) -> None:
+        """Swell the points that lie under too many wires, and let the others shrink back."""
+        demand = ndimage.gaussian_filter(wires.demand(points, self._logic.shape), (0, 2, 2))
+        x, y = np.rint(points[:, : self._movable]).astype(np.intp)
+        excess = demand.max(axis=0)[x, y] / self._tracks
+        self._swelling = np.clip(self._swelling * np.clip(excess, 0.7, 1.5) ** 0.3, 1, 6)
+        self._fit()
+
+
+def _areas(problem: Problem) -> Floats:
+    """In tiles, by whichever runs out first: LUTs, flip-flops or ways into the switch box."""
+    data = np.array([port not in ("CE", "LSR", "WRE") for _, port in problem.connections], bool)
+    entries = np.unique(np.stack([problem.sink[data], problem.net[data]]), axis=1)[0]
+    inputs = np.bincount(entries, minlength=problem.points)[: problem.movable]
+    # A flip-flop by itself can share a slot with a LUT by itself, as far as there are such.
+    lone = problem.luts == 0
+    spare = np.maximum(problem.luts - problem.flip_flops, 0).sum()
+    unshared = max(0.5, 1 - spare / max(lone.sum(), 1))
+    needs = [
+        problem.luts / LUTS_PER_TILE,
+        problem.flip_flops * np.where(lone, unshared, 1) / FLIP_FLOPS_PER_TILE,
+        inputs / INPUTS_PER_TILE,
+    ]
+    return np.maximum(np.max(needs, axis=0), problem.luts / SLOTS)

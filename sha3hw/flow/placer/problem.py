@@ -1,0 +1,130 @@
+"""The netlist as arrays: what moves, and what is wired to what.
+
+A cluster has one *point* for each tile that it covers, and a cell sits at one of them. A
+*connection* leads from a net's driver to one input, through the general routing.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from .clones import deal_loads, find_clones
+from .clusters import NONE, find_clusters
+from .device import SLOTS, Device, Floats, Ints, bel_tile
+from .netlist import CLOCK_PORTS, DEDICATED_PORTS, LOGIC, LUT, PAD, Cell, Netlist
+from .settings import Unplaceable
+
+
+class Problem:
+    def __init__(self, netlist: Netlist, device: Device) -> None:
+        self.netlist = netlist
+        self.device = device
+        self.clusters = find_clusters(netlist)
+        self.clones = find_clones(netlist)
+        self.leader = {net: nets[0] for nets in self.clones for net in nets}
+        """From a clone's net to the one that stands for its whole set."""
+        self._make_points()
+        self._make_connections()
+        self._refuse_overfull()
+
+    def _make_points(self) -> None:
+        cells = self.netlist.cells
+        cell_point = [NONE] * len(cells)
+        owners: list[int] = []
+        offsets: list[int] = []
+        for number, cluster in enumerate(self.clusters):
+            for members in (cluster.luts, cluster.flip_flops, [cluster.ram_write]):
+                for slot, cell in enumerate(members):
+                    if cell != NONE:
+                        cell_point[cell] = len(owners) + slot // SLOTS
+            owners += [number] * cluster.tiles
+            offsets += range(cluster.tiles)
+        self.point_cluster: Ints = np.array(owners, np.intp)
+        self.point_offset: Ints = np.array(offsets, np.intp)
+        self.movable = len(owners)
+        """Points from this number on are cells that were bound beforehand."""
+        anchors: list[tuple[int, int]] = []
+        for index, other in enumerate(cells):
+            if other.kind not in LOGIC and other.bound_to:
+                cell_point[index] = self.movable + len(anchors)
+                anchors.append(bel_tile(other.bound_to))
+        self.anchors: Ints = np.array(anchors, np.intp).reshape(-1, 2).T
+        self.points = self.movable + len(anchors)
+        self.cell_point: Ints = np.array(cell_point, np.intp)
+        self.luts = self.count_at_points([c for k in self.clusters for c in k.luts if c != NONE])
+        self.flip_flops = self.count_at_points(
+            [c for k in self.clusters for c in k.flip_flops if c != NONE]
+        )
+
+    def _make_connections(self) -> None:
+        cells, driver = self.netlist.cells, self.netlist.driver
+        self.net_point: Ints = np.full(max(driver, default=0) + 1, NONE)
+        self.net_point[list(driver)] = self.cell_point[list(driver.values())]
+        wired = {net for net, index in driver.items() if _pulls(cells[index])}
+        self.connections = [
+            (index, port)
+            for index, cell in enumerate(cells)
+            if cell.kind != PAD or cell.bound_to
+            for port, net in cell.inputs.items()
+            if net in wired and port not in CLOCK_PORTS and port not in DEDICATED_PORTS
+        ]
+        self.net: Ints = np.array([cells[i].inputs[port] for i, port in self.connections], np.intp)
+        """The net of each connection, which changes as loads are dealt among clones."""
+        self.sink: Ints = self.cell_point[[index for index, _ in self.connections]]
+        self._cloned = [
+            (np.array(nets), loads)
+            for nets in self.clones
+            if len(loads := np.flatnonzero(np.isin(self.net, nets)))
+        ]
+
+    def _refuse_overfull(self) -> None:
+        slots = SLOTS * int(self.device.logic_tiles().sum())
+        for what, count in (("LUT4", self.luts.sum()), ("flip-flops", self.flip_flops.sum())):
+            if count > slots:
+                raise Unplaceable(f"needs {count} {what}, and the {self.device.name} has {slots}")
+
+    def count_at_points(self, cells: list[int]) -> Ints:
+        return np.bincount(self.cell_point[cells], minlength=self.movable)
+
+    @property
+    def source(self) -> Ints:
+        return self.net_point[self.net]
+
+    def locate(self, origins: Floats | Ints) -> Floats:
+        """From the clusters' leftmost tiles to all points. Both are indexed [axis, number]."""
+        points = np.empty((2, self.points), np.float32)
+        points[:, : self.movable] = origins.take(self.point_cluster, axis=1)
+        points[0, : self.movable] += self.point_offset
+        points[:, self.movable :] = self.anchors
+        return points
+
+    def deal_clones(self, points: Floats) -> None:
+        for nets, loads in self._cloned:
+            drivers = points[:, self.net_point[nets]]
+            self.net[loads] = nets[deal_loads(points[:, self.sink[loads]], drivers)]
+
+    def tile_controls(self, flip_flop: Cell) -> Hashable:
+        """What the flip-flops of a tile have in common."""
+        return (
+            self._signal(flip_flop, "CLK"),
+            self._signal(flip_flop, "LSR"),
+            flip_flop.parameter("CLKMUX"),
+            flip_flop.parameter("LSRMUX"),
+            flip_flop.parameter("SRMODE") == "ASYNC",
+        )
+
+    def slice_controls(self, flip_flop: Cell) -> Hashable:
+        """What the two flip-flops of a slice have in common as well."""
+        enable = self._signal(flip_flop, "CE")
+        return enable, flip_flop.parameter("CEMUX", "CE"), flip_flop.parameter("GSR", "ENABLED")
+
+    def _signal(self, cell: Cell, port: str) -> int:
+        net = cell.inputs.get(port, NONE)
+        return net if port in CLOCK_PORTS else self.leader.get(net, net)
+
+
+def _pulls(driver: Cell) -> bool:
+    """Constants reach everywhere at no cost in time, and free pads go where the logic is."""
+    if driver.kind == LUT:
+        return bool(driver.inputs)
+    return driver.kind in LOGIC or bool(driver.bound_to)

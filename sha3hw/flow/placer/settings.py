@@ -1,0 +1,44 @@
+"""What a caller gives to the placer, and what comes back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class Unplaceable(Exception):
+    """This placer cannot take the netlist; nextpnr's own may. The message says why."""
+
+
+@dataclass(frozen=True)
+class PlacerSettings:
+    room: float = 1.0
+    """Scales the chip area that the design gets. Raise it when the router does not finish."""
+    effort: float = 1.0
+    """Scales the number of steps, and with it the run time."""
+    timing: bool = True
+    router: Literal["auto", "router1", "router2"] = "auto"
+
+    def __post_init__(self) -> None:
+        for name in ("room", "effort"):
+            if not 0 < getattr(self, name) <= 100:
+                raise ValueError(f"{name} must be above 0 and at most 100")
+
+
+SETTINGS = {
+    "default": PlacerSettings(),
+    "tight": PlacerSettings(room=0.85),
+    "roomy": PlacerSettings(room=1.25),
+    "thorough": PlacerSettings(effort=3.0, router="router1"),
+}
+"""The settings worth trying in a search for frequency."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    wirelength: int
+    """An estimate, in tiles."""
+    estimated_mhz: float | None
+    """From the placer's delay model, and no result. None if no path joins two registers."""
+    router_settings: dict[str, str]
+    """Already written into the netlist."""
+    nextpnr_flags: tuple[str, ...]
+    """The flags with which nextpnr routes the netlist and leaves the placement alone."""

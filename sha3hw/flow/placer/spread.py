@@ -1,0 +1,107 @@
+"""Global placement: wires pull the clusters together while a growing field pushes them apart."""
+
+import numpy as np
+
+from .density import Density
+from .device import Floats, Ints
+from .problem import Problem
+from .timing import Timing
+from .wires import Wires
+
+PUSH = (0.03, 2.0)
+SOFTNESS = (0.3, 0.7)
+MOMENTUM = 0.93
+STEP = 0.8
+NOISE = 0.0
+TIMING_WORTH = 0.5
+"""A per cent off the critical wires is worth this many per cent of all wire."""
+REWEIGH_EVERY = 6
+RELIEVE_FROM = 0.5
+TRACE = False
+
+
+class Spreader:
+    """Descends with momentum. `progress` runs from 0, one clump, to 1, an even density."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        wires: Wires,
+        density: Density,
+        timing: Timing | None,
+        random: np.random.Generator,
+    ) -> None:
+        self._problem, self._wires, self._density, self._timing = problem, wires, density, timing
+        self._random = random
+        device = problem.device
+        tiles = np.bincount(problem.point_cluster)
+        self._highest = np.stack([device.width - 2 - tiles, np.full(len(tiles), device.height - 3)])
+        self._radius = float(density.area.sum() / np.pi) ** 0.5
+        scatter = random.normal(0, self._radius / 10, self._highest.shape)
+        self.origins: Floats = np.clip((2 + self._highest) / 2 + scatter, 2, self._highest)
+        self._velocity = np.zeros_like(self.origins)
+        self._free = np.ones(len(tiles))
+        self._net_stiffness = wires.stiffness()
+
+    def pin_down(self, clusters: Ints, origins: Ints) -> None:
+        self.origins[:, clusters] = origins
+        self._free[clusters] = 0
+
+    def run(self, start: float, stop: float, steps: int) -> None:
+        for step, progress in enumerate(np.linspace(start, stop, steps).tolist()):
+            points = self._problem.locate(self.origins)
+            if step % REWEIGH_EVERY == 0:
+                self._reweigh(points, progress)
+            self._step(points, progress)
+
+    def _reweigh(self, points: Floats, progress: float) -> None:
+        problem = self._problem
+        if progress > RELIEVE_FROM:
+            self._density.relieve_congestion(points, self._wires)
+        problem.deal_clones(points)
+        weight = self._wires.star_weight
+        if self._timing:
+            worth = TIMING_WORTH * self._wires.extent(points).sum()
+            weight = weight + self._timing.weights(points, worth)
+        matters = np.flatnonzero((weight > 0.01) | (self._wires.star_weight > 0))
+        self._source, self._sink = problem.source[matters], problem.sink[matters]
+        self._weight = weight[matters]
+        ends = np.concatenate([self._source, self._sink])
+        self._stiffness = self._net_stiffness + np.bincount(
+            ends, np.tile(self._weight, 2), problem.points
+        )
+
+    def _step(self, points: Floats, progress: float) -> None:
+        problem, area = self._problem, self._density.area
+        softness = _between(max(SOFTNESS[0] * self._radius, SOFTNESS[1]), SOFTNESS[1], progress)
+        pull = self._wires.gradient(points, softness) + self._connection_pull(points, softness)
+        crowd, crowding = self._density.gradient(points)
+        push = _between(PUSH[0] / self._radius, PUSH[1], progress)
+        push *= (self._stiffness.sum() + 1) / area.sum()
+        gradient = pull[:, : problem.movable] + push * crowd
+        curvature = self._stiffness[: problem.movable] / softness + push * crowding * area
+        per_cluster = [np.bincount(problem.point_cluster, row) for row in (*gradient, curvature)]
+        self._velocity *= MOMENTUM
+        self._velocity -= STEP * np.array(per_cluster[:2]) / per_cluster[2]
+        if NOISE:
+            self._velocity += self._random.standard_normal(self._velocity.shape) * (
+                NOISE * softness * (1 - progress)
+            )
+        self._velocity *= self._free
+        self.origins = np.clip(self.origins + self._velocity, 2, self._highest)
+        if TRACE and self._random.random() < 0.03:
+            print(
+                f"{progress:.2f} wl {self._wires.extent(points).sum():.0f} crowd {crowding:.2f} area {area.sum():.0f} T {self._timing.period(points):.2f}"
+            )
+
+    def _connection_pull(self, points: Floats, softness: float) -> Floats:
+        span = points.take(self._source, axis=1) - points.take(self._sink, axis=1)
+        force = self._weight * span / np.sqrt(span * span + softness**2)
+        count = self._problem.points
+        return np.stack(
+            [np.bincount(self._source, f, count) - np.bincount(self._sink, f, count) for f in force]
+        )
+
+
+def _between(first: float, last: float, progress: float) -> float:
+    return first * (last / first) ** progress

@@ -1,0 +1,77 @@
+"""The placer from end to end."""
+
+from typing import Any
+
+import numpy as np
+
+from . import handover
+from .density import Density
+from .device import find_device
+from .floor import Floor
+from .netlist import read_netlist, refuse_unknown_cells, top_module
+from .problem import Problem
+from .refine import Refiner
+from .rules import check_netlist
+from .settings import Placement, PlacerSettings, Unplaceable
+from .spread import Spreader
+from .timing import Timing
+from .wires import Wires
+
+SPREAD_STEPS = 600
+REFINE_ROUNDS = 400
+LARGE_CLUSTERS_SETTLE_AT = 0.9
+
+
+def run_stages(
+    document: dict[str, Any], device: str, settings: PlacerSettings, seed: int
+) -> Placement:
+    module = top_module(document)
+    netlist = read_netlist(module)
+    refuse_unknown_cells(netlist)
+    problem = Problem(netlist, find_device(device))
+    wires, timing, floor = Wires(problem), Timing(problem), Floor(problem)
+    if problem.clusters:
+        random = np.random.default_rng(abs(seed))
+        _arrange(problem, wires, timing if settings.timing else None, floor, settings, random)
+    points = problem.locate(floor.origins())
+    problem.deal_clones(points)
+
+    placed = handover.placed_netlist(problem, floor, points)
+    if faults := check_netlist(placed, device):
+        raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
+    router = handover.router_settings(settings)
+    handover.write_back(module, placed, router)
+    period = timing.period(points)
+    return Placement(
+        wirelength=round(wires.extent(points).sum()),
+        estimated_mhz=1000 / period if period else None,
+        router_settings=router,
+        nextpnr_flags=handover.NEXTPNR_FLAGS,
+    )
+
+
+def _arrange(
+    problem: Problem,
+    wires: Wires,
+    timing: Timing | None,
+    floor: Floor,
+    settings: PlacerSettings,
+    random: np.random.Generator,
+) -> None:
+    density = Density(problem, settings.room)
+    spreader = Spreader(problem, wires, density, timing, random)
+    steps = SPREAD_STEPS * settings.effort
+    slots = np.array([len(cluster.luts) for cluster in problem.clusters])
+    cells = np.bincount(problem.point_cluster, problem.luts + problem.flip_flops)
+    # The hardest to fit go first, and the single cells then flow around them.
+    order = np.lexsort((random.random(len(slots)), -cells, -slots))
+    large, single = order[slots[order] > 1], order[slots[order] == 1]
+
+    split = LARGE_CLUSTERS_SETTLE_AT
+    spreader.run(0, split, round(steps * split))
+    floor.settle(large, spreader.origins, density.area)
+    spreader.pin_down(large, floor.origins()[:, large])
+    spreader.run(split, 1, round(steps * (1 - split)))
+    floor.settle(single, spreader.origins, density.area)
+    refiner = Refiner(problem, floor, wires, density.area, timing, random)
+    refiner.run(round(REFINE_ROUNDS * settings.effort))
