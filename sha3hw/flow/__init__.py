@@ -1,0 +1,46 @@
+"""Everything between a circuit and its figures.
+
+This module is light and starts no stage. The stages themselves are in `sha3hw.flow.stages`.
+"""
+
+from sha3hw.flow.keys import curve_key, fingerprint, recipes, synthesis_key, timing_key
+from sha3hw.flow.attempts import placements
+from sha3hw.flow.requirements import (
+    Missing,
+    can_time,
+    missing_tools,
+    tool_versions,
+    warm,
+    why_untimed,
+)
+from sha3hw.flow.results import CriticalPath, Curve, CurvePoint, Resources, Synthesis, Timing, Usage
+from sha3hw.flow.targets import TARGET_KEYS, Target, misfit, parse_target, target_names
+from sha3hw.flow.tools import install_command
+
+__all__ = [
+    "TARGET_KEYS",
+    "CriticalPath",
+    "Curve",
+    "CurvePoint",
+    "Missing",
+    "Resources",
+    "Synthesis",
+    "Target",
+    "Timing",
+    "Usage",
+    "can_time",
+    "curve_key",
+    "fingerprint",
+    "install_command",
+    "misfit",
+    "missing_tools",
+    "parse_target",
+    "placements",
+    "recipes",
+    "synthesis_key",
+    "target_names",
+    "timing_key",
+    "tool_versions",
+    "warm",
+    "why_untimed",
+]

@@ -1,0 +1,56 @@
+"""The named ways to place a netlist, and what is tried next when routing stalls."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sha3hw.errors import InputError, did_you_mean
+from sha3hw.flow.families import RoutedFamily
+from sha3hw.flow.scripts import STOCK
+from sha3hw.flow.targets import Target
+
+MORE_ROOM = (1.3, 1.7)
+SPARSER = (("--placer-heap-beta", "0.45"),)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    settings: Any = None
+    """A `PlacerSettings` for our placer; none for nextpnr's."""
+    arguments: tuple[str, ...] = ()
+    watched: bool = True
+
+    @property
+    def placer(self) -> str:
+        return "nextpnr" if self.settings is None else "sha3hw"
+
+
+def placements(target: Target) -> tuple[str, ...]:
+    """The names that `place_and_route` takes for this target, the default first."""
+    return tuple(_plans(target))
+
+
+def attempts(target: Target, placement: str) -> list[Attempt]:
+    plans = _plans(target)
+    if placement not in plans:
+        hint = did_you_mean(placement, plans) or f"; it has {', '.join(plans)}"
+        raise InputError(f"{target.name} has no placement `{placement}`{hint}")
+    return plans[placement]
+
+
+def _plans(target: Target) -> dict[str, list[Attempt]]:
+    family = target.flow
+    if not isinstance(family, RoutedFamily):
+        return {"default": [], STOCK: []}
+    plans: dict[str, list[Attempt]] = {}
+    retries = [Attempt(arguments=arguments) for arguments in SPARSER]
+    if target.family == "ecp5":
+        from sha3hw.flow.placer import SETTINGS
+
+        for name, settings in SETTINGS.items():
+            rooms = (settings.room * factor for factor in (1, *MORE_ROOM))
+            plans[name] = [Attempt(replace(settings, room=room)) for room in rooms]
+        # nextpnr's placer cannot be made to spread an ECP5 design.
+        retries = plans["default"][:2]
+    for name, arguments in family.placements.items():
+        plans[name] = [Attempt(arguments=arguments), *retries]
+    return plans | {STOCK: [Attempt(watched=False)]}

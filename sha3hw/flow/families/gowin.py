@@ -1,0 +1,64 @@
+"""Gowin LittleBee and Arora. A target's `package` is nextpnr's name for the die."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from sha3hw.flow import scripts, tools
+from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily
+from sha3hw.flow.netlist import Bit, Cell, make_cell
+
+if TYPE_CHECKING:
+    from sha3hw.flow.targets import Target
+
+
+class Gowin(RoutedFamily):
+    title = "Gowin"
+    keys = (*CAPACITY_KEYS, "package")
+    router = tools.NEXTPNR_GOWIN
+    models = "+/gowin/cells_sim.v"
+    lut_costs: ClassVar[Mapping[str, int]] = {
+        **dict.fromkeys(("LUT1", "LUT2", "LUT3", "LUT4", "ALU"), 1),
+        **dict.fromkeys(("RAM16SDP1", "RAM16SDP2", "RAM16SDP4"), 6),
+    }
+    block_ram_costs: ClassVar[Mapping[str, int]] = {
+        **dict.fromkeys(("SP", "SPX9", "SDPB", "SDPX9B", "DPB", "DPX9B", "pROM", "pROMX9"), 1)
+    }
+    flip_flop_prefixes = ("DFF",)
+    dsp_prefixes = ("MULT",)
+
+    def stock_command(self, target: Target) -> str:
+        series = next((s for s in ("gw2a", "gw5a") if target.device.lower().startswith(s)), "gw1n")
+        return f"synth_gowin -family {series} -nobram -nodsp -noiopads"
+
+    def commands(self, stock: str) -> list[str]:
+        return [
+            f"{stock} -run :coarse",
+            *scripts.WORD_LEVEL,
+            *scripts.CARRY_CHAINS,
+            f"{stock} -run map_ram:map_ffram",
+            *scripts.to_gates("-map +/gowin/arith_map.v"),
+            f"{stock} -run map_ffs:map_luts",
+            *scripts.map_luts(4),
+            "techmap -map +/gowin/cells_map.v t:$lut",
+            "setundef -undriven -zero",
+            "hilomap -singleton -hicell VCC V -locell GND G",
+            "opt_clean",
+        ]
+
+    def device_arguments(self, target: Target) -> list[str]:
+        return ["--device", target.device, "-o", f"family={target.package}", "-o", "cst=pins.cst"]
+
+    def pin_files(self, target: Target, ports: Sequence[str]) -> dict[str, str]:
+        return {"pins.cst": "// nextpnr chooses the pins.\n"}
+
+    def flip_flop(self, clock: Bit, data: Bit, output: Bit) -> Cell:
+        return make_cell("DFF", {"CLK": clock, "D": data}, {"Q": output})
+
+    def parity(self, inputs: Sequence[Bit], output: Bit) -> Cell:
+        pins = {f"I{index}": bit for index, bit in enumerate(inputs)}
+        return make_cell("LUT4", pins, {"F": output}, INIT=PARITY_4)
+
+    def pad(self, direction: str, source: Bit, sink: Bit) -> Cell:
+        return make_cell("IBUF" if direction == "input" else "OBUF", {"I": source}, {"O": sink})

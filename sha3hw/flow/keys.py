@@ -1,0 +1,98 @@
+"""What identifies a stage apart from its input: its scripts, its options and its tools.
+
+Raise a revision below whenever a change to the Python code can alter a figure.
+"""
+
+import hashlib
+import json
+from typing import Any
+
+from sha3hw.errors import InputError, did_you_mean
+from sha3hw.flow import convergence
+from sha3hw.flow.families import RoutedFamily
+from sha3hw.flow.families.standard_cells import CURVE_SCRIPT, TIMING_SCRIPT
+from sha3hw.flow.attempts import attempts
+from sha3hw.flow.scripts import STOCK
+from sha3hw.flow.requirements import timer
+from sha3hw.flow.targets import USABLE_SHARE, Target
+from sha3hw.flow.tools import YOSYS
+
+NETLIST_REVISION = 1
+"""Slimming and counting."""
+ROUTING_REVISION = 1
+"""The harness, its stitching, and reading nextpnr's report."""
+CURVE_REVISION = 1
+"""Timing standard cells, and the search for their curve."""
+
+
+def recipes(target: Target) -> tuple[str, ...]:
+    """The names that `synthesise` takes for this target, the default first."""
+    return target.flow.recipe_names
+
+
+def synthesis_files(target: Target, recipe: str) -> dict[str, str]:
+    names = target.flow.recipe_names
+    if recipe not in names:
+        hint = did_you_mean(recipe, names) or f"; it has {', '.join(names)}"
+        raise InputError(f"{target.name} has no recipe `{recipe}`{hint}")
+    return target.flow.synthesis_files(target, recipe)
+
+
+def is_tuned(target: Target, recipe: str) -> bool:
+    return target.family == "ecp5" and recipe != STOCK
+
+
+def synthesis_key(target: Target, recipe: str = "default") -> str:
+    return _digest(_synthesis(target, recipe), YOSYS.version())
+
+
+def timing_key(target: Target, placement: str = "default") -> str:
+    tool = timer(target)
+    return _digest(_timing(target, placement), tool and tool.version())
+
+
+def curve_key(target: Target) -> str:
+    return _digest(_curve(target), timing_key(target), YOSYS.version())
+
+
+def fingerprint(target: Target) -> str:
+    """Of the default flow, whatever the versions of the tools."""
+    return _digest(_synthesis(target, "default"), _timing(target, "default"), _curve(target))
+
+
+def _synthesis(target: Target, recipe: str) -> list[Any]:
+    parts = [
+        NETLIST_REVISION,
+        target.family,
+        target.liberty_digest,
+        synthesis_files(target, recipe),
+    ]
+    if is_tuned(target, recipe):
+        from sha3hw.flow.tuning import REVISION
+
+        parts.append(REVISION)
+    return parts
+
+
+def _timing(target: Target, placement: str) -> list[Any]:
+    plan = attempts(target, placement)
+    if target.timing == "cells":
+        return [CURVE_REVISION, TIMING_SCRIPT, target.liberty_digest]
+    if not isinstance(target.flow, RoutedFamily):
+        return []
+    limits = [value for name, value in vars(convergence).items() if name.startswith("ROUTER")]
+    capacity = [target.luts, target.ffs, target.dsps, target.brams, USABLE_SHARE]
+    parts = [ROUTING_REVISION, target.flow.device_arguments(target), target.pins, repr(plan)]
+    if any(attempt.settings for attempt in plan):
+        from sha3hw.flow.placer import REVISION
+
+        parts.append(REVISION)
+    return [*parts, capacity, convergence.PROGRESS, limits]
+
+
+def _curve(target: Target) -> list[Any]:
+    return [CURVE_REVISION, CURVE_SCRIPT, target.runs] if target.timing == "cells" else []
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,107 @@
+"""Flat netlists in Yosys's JSON format: reading, slimming, and building cells."""
+
+import json
+from collections import Counter
+from collections.abc import Container, Iterator
+from typing import Any
+
+from sha3hw.errors import StageFailure
+
+TOP = "core"
+REGISTER_SUFFIX = "$reg"
+_CELL_KEYS = ("type", "parameters", "port_directions", "connections")
+
+Bit = int | str
+"""A net's number, or one of the constants "0", "1" and "x"."""
+Cell = dict[str, Any]
+Module = dict[str, Any]
+
+
+def load(data: bytes, top: str = TOP) -> Module:
+    return json.loads(data)["modules"][top]
+
+
+def dump(module: Module, top: str = TOP) -> bytes:
+    return json.dumps({"modules": {top: module}}, separators=(",", ":")).encode()
+
+
+def clocks(module: Module) -> list[str]:
+    return module["attributes"]["clocks"].split()
+
+
+def cell_counts(module: Module) -> dict[str, int]:
+    return dict(sorted(Counter(cell["type"] for cell in module["cells"].values()).items()))
+
+
+def pins(cell: Cell, direction: str) -> Iterator[tuple[str, Bit]]:
+    """The cell's connections of one direction, `input` or `output`, bit by bit."""
+    directions = cell["port_directions"]
+    for port, bits in cell["connections"].items():
+        if directions[port] == direction:
+            for bit in bits:
+                yield port, bit
+
+
+def drivers(module: Module) -> dict[Bit, Cell]:
+    return {bit: cell for cell in module["cells"].values() for _, bit in pins(cell, "output")}
+
+
+def highest_net(module: Module) -> int:
+    groups = [bits for cell in module["cells"].values() for bits in cell["connections"].values()]
+    groups += [wire["bits"] for kind in ("ports", "netnames") for wire in module[kind].values()]
+    return max((bit for bits in groups for bit in bits if isinstance(bit, int)), default=1)
+
+
+def make_cell(
+    kind: str, inputs: dict[str, Bit], outputs: dict[str, Bit], **parameters: str
+) -> Cell:
+    return {
+        "type": kind,
+        "parameters": parameters,
+        "attributes": {},
+        "port_directions": dict.fromkeys(inputs, "input") | dict.fromkeys(outputs, "output"),
+        "connections": {port: [bit] for port, bit in (inputs | outputs).items()},
+    }
+
+
+def clock_of(cell: Cell, clock_nets: Container[Bit]) -> Bit | None:
+    """The clock net that the cell is on, if it is a register or a memory."""
+    return next((bit for _, bit in pins(cell, "input") if bit in clock_nets), None)
+
+
+def slim(module: Module, clock_names: tuple[str, ...]) -> Module:
+    """Drop source locations and inner names, and name each register after the signal it holds."""
+    signals = _signal_names(module)
+    clock_nets = {module["ports"][name]["bits"][0] for name in clock_names}
+    cells: dict[str, Cell] = {}
+    for index, cell in enumerate(module["cells"].values()):
+        if cell["type"] == "$scopeinfo":
+            continue
+        if cell["connections"] and "port_directions" not in cell:
+            raise StageFailure("error", f"the core uses `{cell['type']}`, which this target lacks")
+        name = f"c{index}"
+        if clock_of(cell, clock_nets):
+            held = next((signals[bit] for _, bit in pins(cell, "output") if bit in signals), None)
+            name = held + REGISTER_SUFFIX if held else name
+        cells[name] = {key: cell.get(key, {}) for key in _CELL_KEYS} | {"attributes": {}}
+    return {
+        "attributes": {"top": "1".zfill(32), "clocks": " ".join(clock_names)},
+        "ports": module["ports"],
+        "cells": cells,
+        "netnames": {name: wire(port["bits"]) for name, port in module["ports"].items()},
+    }
+
+
+def wire(bits: list[Bit]) -> dict[str, Any]:
+    return {"hide_name": 0, "bits": bits, "attributes": {}}
+
+
+def _signal_names(module: Module) -> dict[Bit, str]:
+    """The shortest name that the source gives each net."""
+    public = (name for name in module["netnames"] if "$" not in name.split(".")[-1][:1])
+    names: dict[Bit, str] = {}
+    for name in sorted(public, key=lambda name: (len(name), name)):
+        bits = module["netnames"][name]["bits"]
+        for index, bit in enumerate(bits, module["netnames"][name].get("offset", 0)):
+            names.setdefault(bit, f"{name}[{index}]" if len(bits) > 1 else name)
+    return names

@@ -1,0 +1,70 @@
+"""Which tools a target needs, and whether they are here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sha3hw.flow.families.standard_cells import INSTALL_OSU018
+from sha3hw.flow.targets import Target
+from sha3hw.flow.tools import OPENSTA, YOSYS, Tool
+
+
+@dataclass(frozen=True)
+class Missing:
+    what: str
+    install: str
+    fatal: bool = True
+    """If not, the sweep can go on and its rows are `area-only`."""
+
+    def __str__(self) -> str:
+        return f"{self.what} is missing: {self.install}"
+
+
+def timer(target: Target) -> Tool | None:
+    """The tool that gives the target's frequency."""
+    return OPENSTA if target.timing == "cells" else target.flow.router
+
+
+def _tools(targets: Iterable[Target], until_synth: bool) -> list[Tool]:
+    timers = [] if until_synth else [tool for target in targets if (tool := timer(target))]
+    return list(dict.fromkeys([YOSYS, *timers]))
+
+
+def missing_tools(targets: Iterable[Target], until_synth: bool = False) -> list[Missing]:
+    targets = list(targets)
+    missing = [
+        Missing(tool.name, tool.remedy(), fatal=tool is not OPENSTA)
+        for tool in _tools(targets, until_synth)
+        if not tool.version()
+    ]
+    if any(target.timing == "cells" and not target.liberty for target in targets):
+        missing.append(Missing("the osu018 library", INSTALL_OSU018))
+    return missing
+
+
+def tool_versions(target: Target) -> dict[str, str]:
+    return {tool.name: version for tool in _tools([target], False) if (version := tool.version())}
+
+
+def can_time(target: Target) -> bool:
+    """If not, the target's rows are `area-only`."""
+    return not why_untimed(target)
+
+
+def why_untimed(target: Target) -> str:
+    if target.timing == "none":
+        return "no packaged open router covers this family"
+    if target.timing == "cells" and not OPENSTA.version():
+        return f"OpenSTA is missing: {OPENSTA.remedy()}"
+    return ""
+
+
+def warm(
+    targets: Iterable[Target],
+    notify: Callable[[str], None] | None = None,
+    until_synth: bool = False,
+) -> None:
+    """Have each WebAssembly tool compile itself now, and say so if that takes a wait."""
+    from sha3hw.flow import runner
+
+    for tool in _tools(targets, until_synth):
+        runner.warm(tool, notify)

@@ -1,0 +1,92 @@
+"""What the stages return. Each is plain data that survives `dataclasses.asdict` and JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a stage cost. It differs from run to run, so it is never part of a figure."""
+
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    peak_mib: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.seconds + other.seconds,
+            self.cpu_seconds + other.cpu_seconds,
+            max(self.peak_mib, other.peak_mib),
+        )
+
+
+@dataclass(frozen=True)
+class Resources:
+    """The core alone. Standard cells have no LUTs, and their area is in gate equivalents."""
+
+    luts: int | None
+    ffs: int
+    area: int
+    area_unit: str
+    dsps: int = 0
+    brams: int = 0
+    cells: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        return cls(**data)
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    netlist: bytes = field(repr=False)
+    """Yosys JSON of the mapped core: all that the later stages need."""
+    resources: Resources
+    usage: Usage = field(default=Usage(), compare=False)
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    source: str
+    sink: str
+    logic_ns: float
+    routing_ns: float
+
+    def __str__(self) -> str:
+        delays = f"{self.logic_ns:.2f} ns logic, {self.routing_ns:.2f} ns routing"
+        return f"{self.source} -> {self.sink} ({delays})"
+
+
+@dataclass(frozen=True)
+class Timing:
+    mhz: float
+    critical_path: CriticalPath
+    placer: str = ""
+    """`sha3hw` or `nextpnr`; empty for standard cells, which are not placed."""
+    retries: int = 0
+    """How often routing stopped converging and began again with more room."""
+    usage: Usage = field(default=Usage(), compare=False)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        path, usage = CriticalPath(**data["critical_path"]), Usage(**data.get("usage", {}))
+        return cls(**{**data, "critical_path": path, "usage": usage})
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """One standard-cell netlist that no other beats in both area and frequency."""
+
+    netlist: bytes = field(repr=False)
+    resources: Resources
+    timing: Timing
+    target_ns: float | None
+    """The period asked of the mapper; none for the netlist that the search began from."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: tuple[CurvePoint, ...]
+    """By rising area and frequency."""
+    runs: int
+    usage: Usage = field(default=Usage(), compare=False)

@@ -1,0 +1,100 @@
+"""From a mapped core to its routed frequency: harness, placement, nextpnr."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from sha3hw.errors import StageFailure
+from sha3hw.flow import harness, netlist
+from sha3hw.flow.convergence import ConvergenceWatcher, Stalled
+from sha3hw.flow.families import RoutedFamily
+from sha3hw.flow.netlist import Module
+from sha3hw.flow.attempts import Attempt, attempts
+from sha3hw.flow.results import Timing
+from sha3hw.flow.runner import Job
+from sha3hw.flow.stitching import chains_follow_placement
+from sha3hw.flow.targets import Target, misfit
+from sha3hw.flow.timing_report import read_report
+
+LOG = "route.log"
+REPORT = "report.json"
+_NO_ROOM = re.compile(
+    r"unable to (find (a )?(legal )?placement|place cell)|no bels remaining|failed to expand region"
+    r"|failed to place|design is probably at utilisation limit",
+    re.I,
+)
+_NO_ROUTE = re.compile(r"failed to (find a )?route|routing design failed", re.I)
+
+
+@dataclass(frozen=True)
+class Routed:
+    timing: Timing
+    arguments: list[str]
+    """Of the run of nextpnr that succeeded, in the job's folder."""
+
+
+def route(core: Module, target: Target, placement: str, seed: int, job: Job) -> Routed:
+    family = target.flow
+    assert isinstance(family, RoutedFamily)
+    if reason := misfit(family.count(core, target), target):
+        raise StageFailure("does-not-fit", reason)
+    wrapped = harness.wrap(core, family)
+    job.write("harnessed.json", netlist.dump(wrapped, harness.TOP))
+    for name, text in family.pin_files(target, list(wrapped["ports"])).items():
+        job.write(name, text)
+    common = [*family.device_arguments(target), "--timing-allow-fail", "--seed", str(seed)]
+
+    stall = ""
+    tried: list[list[str]] = []
+    for retries, attempt in enumerate(attempts(target, placement)):
+        try:
+            flags = attempt.settings and _place(wrapped, target, attempt, seed, common, job)
+            if not flags:
+                attempt = Attempt(None, attempt.arguments, attempt.watched)
+                flags = ["--json", "harnessed.json", *attempt.arguments]
+                if flags in tried:
+                    continue
+            tried.append(flags)
+            arguments = [*common, *flags, "--report", REPORT]
+            job.run(
+                family.router, arguments, LOG, ConvergenceWatcher() if attempt.watched else None
+            )
+        except Stalled as stalled:
+            stall = str(stalled)
+        except StageFailure as failure:
+            if tried[1:] and _NO_ROOM.search(failure.reason):
+                break  # It did fit, before it was given more room.
+            raise _classified(failure) from None
+        else:
+            mhz, path = read_report(job.read(REPORT), wrapped)
+            return Routed(Timing(mhz, path, attempt.placer, retries, job.usage), arguments)
+    reason = f"the router stopped converging on each of {len(tried)} placements; at last, {stall}"
+    raise StageFailure("unroutable", reason, job.log(LOG))
+
+
+def _place(
+    wrapped: Module, target: Target, attempt: Attempt, seed: int, common: list[str], job: Job
+) -> list[str] | None:
+    """Place with our own placer, and give nextpnr's flags for routing; none if it cannot."""
+    from sha3hw.flow.placer import Unplaceable, place
+
+    assert target.flow.router
+    pack = ["--json", "harnessed.json", "--pack-only", "--write", "packed.json"]
+    job.run(target.flow.router, [*common, *pack], "pack.log")
+    design = json.loads(job.read("packed.json"))
+    die = target.device[-3:].replace("12k", "25k")
+    try:
+        with chains_follow_placement(design["modules"][harness.TOP], wrapped):
+            placement = place(design, die, attempt.settings, seed)
+    except Unplaceable:
+        return None
+    job.write("placed.json", json.dumps(design, separators=(",", ":")))
+    return ["--json", "placed.json", *placement.nextpnr_flags]
+
+
+def _classified(failure: StageFailure) -> StageFailure:
+    if failure.status == "error":
+        for status, pattern in (("does-not-fit", _NO_ROOM), ("unroutable", _NO_ROUTE)):
+            if pattern.search(failure.reason):
+                return StageFailure(status, failure.reason, failure.log)
+    return failure

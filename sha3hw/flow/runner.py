@@ -1,0 +1,192 @@
+"""Running tools in a work folder under one time limit, and turning their deaths into reasons."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import platformdirs
+import psutil
+from filelock import FileLock
+
+from sha3hw.errors import StageFailure
+from sha3hw.flow import launcher
+from sha3hw.flow.results import Usage
+from sha3hw.flow.tools import Tool, wheel_version
+
+LOG_TAIL_BYTES = 20_000
+_OUT_OF_MEMORY = re.compile(r"bad_alloc|out of memory|MemoryError|Cannot allocate memory", re.I)
+
+LineWatcher = Callable[[str], None]
+"""Sees every line of a tool's output, in order, and may raise to end the tool."""
+
+
+class Job:
+    """One stage's folder, deadline and running cost."""
+
+    def __init__(self, folder: Path, timeout: float | None = None) -> None:
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.timeout = timeout
+        self._started = time.monotonic()
+        self._cpu_seconds = -time.thread_time()
+        self._peak_mib = 0.0
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(
+            round(time.monotonic() - self._started, 2),
+            round(self._cpu_seconds + time.thread_time(), 2),
+            round(self._peak_mib),
+        )
+
+    def write(self, name: str, content: str | bytes) -> None:
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except FileNotFoundError:
+            raise StageFailure("error", f"the tool ended without writing {name}") from None
+
+    def log(self, name: str) -> str:
+        """The end of a log in this folder."""
+        try:
+            with (self.folder / name).open("rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - LOG_TAIL_BYTES))
+                return file.read().decode("utf-8", "replace")
+        except OSError:
+            return ""
+
+    def run(
+        self, tool: Tool, arguments: Sequence[str], log: str, watcher: LineWatcher | None = None
+    ) -> None:
+        """Run the tool inside the folder (WebAssembly cannot see every absolute path)."""
+        before = time.monotonic()
+        warm(tool)
+        self._started += time.monotonic() - before
+        self._execute(tool, arguments, log, watcher)
+
+    def _execute(
+        self, tool: Tool, arguments: Sequence[str], log: str, watcher: LineWatcher | None = None
+    ) -> None:
+        scratch = self.folder.resolve() / "tmp"
+        scratch.mkdir(exist_ok=True)
+        # A native ABC cannot take a path with spaces, and the folder's own may have some.
+        temporary = str(scratch) if tool.uses_wheel else "tmp"
+        path = self.folder / log
+        with path.open("wb") as output, path.open("rb") as tail:
+            process = subprocess.Popen(
+                [*_command(tool), *arguments],
+                cwd=self.folder,
+                env={**os.environ, "TMPDIR": temporary},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+            unfinished = b""
+
+            def follow() -> None:
+                nonlocal unfinished
+                if watcher:
+                    *lines, unfinished = (unfinished + tail.read()).split(b"\n")
+                    for line in lines:
+                        watcher(line.decode("utf-8", "replace"))
+
+            try:
+                ended = self._wait(process, not tool.uses_wheel, follow)
+            finally:
+                _end(process)
+                shutil.rmtree(scratch, ignore_errors=True)
+        if not ended:
+            reason = f"{tool.name} was still running at the limit of {self.timeout:g} s"
+            raise StageFailure("timeout", reason, self.log(log))
+        if process.returncode:
+            text = self.log(log)
+            raise StageFailure("error", f"{tool.name} {_cause(process.returncode, text)}", text)
+
+    def _wait(
+        self, process: "subprocess.Popen[bytes]", nested: bool, follow: Callable[[], None]
+    ) -> bool:
+        """Whether the process ended by itself before the deadline."""
+        root, cpu_seconds, pause = psutil.Process(process.pid), 0.0, 0.02
+        try:
+            while process.poll() is None:
+                if self.timeout is not None and time.monotonic() - self._started > self.timeout:
+                    return False
+                with contextlib.suppress(psutil.Error):
+                    tree = [root, *root.children(recursive=True)] if nested else [root]
+                    cpu_seconds = max(cpu_seconds, sum(sum(p.cpu_times()[:4]) for p in tree))
+                    resident = sum(p.memory_info().rss for p in tree)
+                    self._peak_mib = max(self._peak_mib, resident / 2**20)
+                follow()
+                time.sleep(pause)
+                pause = min(pause * 1.1, 0.2)
+            follow()
+            return True
+        finally:
+            self._cpu_seconds += cpu_seconds
+
+
+def _command(tool: Tool) -> list[str]:
+    if tool.uses_wheel and tool.version():
+        how = ["wheel", f"{tool.package}.run_{tool.name.replace('-', '_')}"]
+    elif not tool.uses_wheel and (program := tool.native()):
+        how = ["native", program]
+    else:
+        raise StageFailure("error", f"{tool.name} is missing: {tool.remedy()}")
+    return [sys.executable, "-P", launcher.__file__, str(os.getpid()), *how]
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    if process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            launcher.kill_descendants(psutil.Process(process.pid))
+        process.kill()
+        process.wait()
+
+
+def _cause(status: int, log: str) -> str:
+    if _OUT_OF_MEMORY.search(log):
+        return "ran out of memory"
+    if errors := re.findall(r"(?m)^(?:\S+ )?(?:ERROR|Error): *(.+)", log):
+        return f"failed: {errors[0].strip()[:300]}"
+    if trap := re.search(r"wasm trap: *(.+)|wasmtime\S*(?:Trap|Error)", log):
+        return f"trapped: {(trap[1] or 'an exception in WebAssembly').strip()}"
+    number = -status if status < 0 else status - 128
+    if number in list(signal.Signals):
+        name = signal.Signals(number).name
+        return "was killed, perhaps for want of memory" if number == 9 else f"crashed with {name}"
+    last = log.strip().splitlines()[-1:]
+    return f"ended with status {status}" + "".join(f": {line[:200]}" for line in last)
+
+
+def warm(tool: Tool, notify: Callable[[str], None] | None = None) -> None:
+    """Let a wheel compile itself once, alone: it writes its cache without a lock."""
+    if not (tool.uses_wheel and tool.version()):
+        return
+    default = platformdirs.user_cache_dir("YoWASP", appauthor=False)
+    cache = Path(os.environ.get("YOWASP_CACHE_DIR", default)) / tool.package
+    versions = f"{wheel_version(tool.wheel)}-{wheel_version('wasmtime')}"
+    compiled = cache / f"{tool.name}.wasm"
+    ready = compiled / f"ready-{versions}"
+    if ready.exists():
+        return
+    if notify:
+        notify(f"Compiling {tool.name} for this processor: once only, a minute or two at most.")
+    try:
+        compiled.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / f"{tool.name}.lock"), tempfile.TemporaryDirectory() as folder:
+            if not ready.exists():
+                Job(Path(folder))._execute(tool, [tool.version_flag], "warm.log")
+                ready.touch()
+    except OSError as error:
+        reason = f"cannot compile {tool.name} into {cache} ({error.strerror}); set YOWASP_CACHE_DIR"
+        raise StageFailure("error", reason) from None

@@ -1,0 +1,70 @@
+"""The stages. Each is a function of its arguments and the tools' versions, and of nothing else.
+
+Each works in the folder `work`, leaves its logs there, stops after `timeout` seconds, and raises
+`StageFailure` if it has no result.
+"""
+
+from pathlib import Path
+
+from sha3hw.circuit import Circuit
+from sha3hw.errors import StageFailure
+from sha3hw.flow import cell_timing, curve, routing, simulation, synthesis
+from sha3hw.flow.netlist import dump, load
+from sha3hw.flow.replay import write_replay
+from sha3hw.flow.requirements import why_untimed
+from sha3hw.flow.results import Curve, Synthesis, Timing
+from sha3hw.flow.runner import Job
+from sha3hw.flow.targets import Target
+from sha3hw.sim.pins import Simulator
+
+__all__ = [
+    "circuit_simulator",
+    "netlist_simulator",
+    "place_and_route",
+    "synthesise",
+    "trace_curve",
+    "write_replay",
+]
+
+
+def synthesise(
+    circuit: Circuit, target: Target, recipe: str, work: Path, timeout: float | None = None
+) -> Synthesis:
+    """Map and count the core alone. Whether it fits the device is for `misfit` to say."""
+    job = Job(work, timeout)
+    core = synthesis.map_core(circuit, target, recipe, job)
+    return Synthesis(dump(core), target.flow.count(core, target), job.usage)
+
+
+def netlist_simulator(
+    netlist: bytes, target: Target, work: Path, timeout: float | None = None
+) -> Simulator:
+    return simulation.simulate_netlist(load(netlist), target, Job(work, timeout))
+
+
+def circuit_simulator(circuit: Circuit, work: Path, timeout: float | None = None) -> Simulator:
+    return simulation.simulate_circuit(circuit, Job(work, timeout))
+
+
+def place_and_route(
+    netlist: bytes,
+    target: Target,
+    placement: str,
+    seed: int,
+    work: Path,
+    timeout: float | None = None,
+) -> Timing:
+    """The frequency after routing; for standard cells, that of the netlist as it is."""
+    if reason := why_untimed(target):
+        raise StageFailure("area-only", reason)
+    job = Job(work, timeout)
+    if target.timing == "cells":
+        return cell_timing.analyse(load(netlist), target, job)
+    return routing.route(load(netlist), target, placement, seed, job).timing
+
+
+def trace_curve(netlist: bytes, target: Target, work: Path, timeout: float | None = None) -> Curve:
+    """Map a standard-cell netlist again for other delays, and keep what is not dominated."""
+    if reason := why_untimed(target):
+        raise StageFailure("area-only", reason)
+    return curve.trace(load(netlist), target, Job(work, timeout))

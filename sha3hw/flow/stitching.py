@@ -1,0 +1,91 @@
+"""Ordering the harness's shift registers after placement, as is done for scan chains.
+
+In port order, a chain would pull neighbouring bits of a port together and so distort the core's
+placement. Its links are therefore hidden from our placer, and then laid between near neighbours.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from sha3hw.flow import harness
+from sha3hw.flow.netlist import Bit, Cell, Module, pins
+
+
+@dataclass
+class _Link:
+    register: Cell
+    entry: Cell
+    """Where the previous stage comes in: the register itself, or the LUT before it."""
+
+    @property
+    def output(self) -> Bit:
+        return self.register["connections"]["Q"][0]
+
+    def reconnect(self, old: Bit, new: Bit) -> None:
+        port = next(port for port, bit in pins(self.entry, "input") if bit == old)
+        self.entry["connections"][port] = [new]
+
+    @property
+    def tile(self) -> list[int]:
+        return [int(n) for n in re.findall(r"\d+", self.register["attributes"]["NEXTPNR_BEL"])[:2]]
+
+
+@contextmanager
+def chains_follow_placement(packed: Module, wrapped: Module) -> Iterator[None]:
+    """Place the `packed` ECP5 netlist inside this block. `wrapped` is what it was packed from."""
+    cells = packed["cells"]
+    feed = cells[f"{harness.FEED}$tr_io"]["connections"]["O"][0]
+    chains: list[tuple[list[_Link], Cell | None]] = []
+    for domain in range(sum(name.startswith("probe") for name in wrapped["ports"])):
+        probe = cells[f"{harness.probe_name(domain)}$tr_io"]
+        for stage, end in ((harness.INPUT_STAGE, None), (harness.SIGNATURE_STAGE, probe)):
+            names = (n for n in wrapped["cells"] if n.startswith(stage.format(domain=domain)))
+            links = [
+                _Link(cells[name], cells.get(name + harness.PARITY_SUFFIX, cells[name]))
+                for name in names
+                if not name.endswith(harness.PARITY_SUFFIX)
+            ]
+            if links:
+                chains.append((links, end))
+    for links, _ in chains:
+        for link, previous in zip(links, [feed, *(link.output for link in links)], strict=False):
+            link.reconnect(previous, link.output)
+    yield
+    for links, end in chains:
+        previous = feed
+        for index in short_stepped_path(np.array([link.tile for link in links])):
+            links[index].reconnect(links[index].output, previous)
+            previous = links[index].output
+        if end:
+            end["connections"]["I"] = [previous]
+
+
+def short_stepped_path(points: np.ndarray) -> list[int]:
+    """An order in which no step spans more than three edges of the minimum spanning tree."""
+    children: list[list[int]] = [[] for _ in points]
+    distance = np.abs(points - points[0]).sum(axis=1)
+    nearest = np.zeros(len(points), dtype=int)
+    outside = np.arange(1, len(points))
+    while len(outside):
+        joining = int(outside[distance[outside].argmin()])
+        children[nearest[joining]].append(joining)
+        outside = outside[outside != joining]
+        through = np.abs(points - points[joining]).sum(axis=1)
+        nearest[through < distance] = joining
+        distance = np.minimum(distance, through)
+
+    # Listing even levels on the way down and odd ones on the way up avoids every long way back.
+    order: list[int] = []
+    stack = [(0, 0, True)]
+    while stack:
+        node, depth, descending = stack.pop()
+        if descending == (depth % 2 == 0):
+            order.append(node)
+        if descending:
+            stack.append((node, depth, False))
+            stack += [(child, depth + 1, True) for child in children[node]]
+    return order
