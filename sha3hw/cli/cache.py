@@ -1,0 +1,23 @@
+"""`sha3hw cache`."""
+
+import click
+
+from sha3hw.sweep.cache import Cache, format_size, parse_size
+
+
+@click.command("cache")
+@click.option("--prune", metavar="SIZE", help="Evict down to this size, netlists first: 500MB, 0.")
+def cache_command(prune: str | None) -> None:
+    """Show the cache's folder and size, or prune it.
+
+    SHA3HW_CACHE names the folder, and SHA3HW_CACHE_LIMIT the size that sweeps keep it within.
+    """
+    cache = Cache()
+    if prune is not None:
+        click.echo(f"Freed {format_size(cache.prune(parse_size(prune, '--prune')))}.")
+    sizes = cache.sizes()
+    click.echo(cache.root)
+    for kind, (count, size) in sizes.items():
+        click.echo(f"  {kind:<9}{format_size(size):>9}  {count:>7,} files")
+    total = sum(size for _, size in sizes.values())
+    click.echo(f"  {'total':<9}{format_size(total):>9}  of {format_size(cache.limit)}")

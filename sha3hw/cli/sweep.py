@@ -1,0 +1,154 @@
+"""`sha3hw sweep` and `sha3hw init`."""
+
+import signal
+import sys
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sha3hw.errors import InputError
+
+if TYPE_CHECKING:
+    from sha3hw.sweep.config import Config
+    from sha3hw.sweep.run import Sweep
+
+_LISTED = 20
+
+
+@click.command("sweep")
+@click.argument("sources", metavar="CONFIG | DESIGN...", nargs=-1, required=True)
+@click.option("--target", "-t", "targets", multiple=True, help="Replaces the targets; may repeat.")
+@click.option("--out", "-o", type=Path, metavar="DIR", help="Default: results/<config name>.")
+@click.option("--jobs", "-j", type=click.IntRange(1, 10_000), help="Stages to run at once.")
+@click.option("--seeds", metavar="N", help="Placements for each point.")
+@click.option("--until", metavar="synth|route", help="`synth` gives area and cycles only.")
+@click.option("--recipe", metavar="NAME", help="The synthesis recipe.")
+@click.option("--placer", metavar="NAME", help="The placer and its settings, such as `nextpnr`.")
+@click.option("--search", "goal", metavar="GOAL", help="throughput, area or efficiency.")
+@click.option("--budget", metavar="RUNS", help="What a search may spend on each point.")
+@click.option("--timeout", metavar="TIME", help="The limit for each stage: 90, 20m or 2h.")
+@click.option("--retry-failed", is_flag=True, help="Run timeouts and other stored failures again.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the stages on this Dask cluster.")
+@click.option("--dry-run", is_flag=True, help="List the points and estimate the time.")
+@click.option("--check-stale", is_flag=True, help="Name stored results that are out of date.")
+def sweep_command(
+    sources: tuple[str, ...],
+    targets: tuple[str, ...],
+    out: Path | None,
+    jobs: int | None,
+    goal: str | None,
+    budget: str | None,
+    retry_failed: bool,
+    scheduler: str | None,
+    dry_run: bool,
+    check_stale: bool,
+    **settings: Any,
+) -> None:
+    """Check, synthesise and route designs, and tabulate them.
+
+    Give a YAML config, the name of a bundled one such as `mmh`, or design names. Options replace
+    the config's keys. If a sweep is interrupted, the same command carries on.
+    """
+    from sha3hw.sweep import run
+    from sha3hw.sweep.config import load_config
+    from sha3hw.sweep.progress import console_progress
+
+    if dry_run and check_stale:
+        raise InputError("give --dry-run or --check-stale, not both")
+    search = {key: value for key, value in (("goal", goal), ("budget", budget)) if value}
+    config = load_config(sources, settings | {"targets": targets or None, "search": search or None})
+    for skipped in config.skipped[: None if dry_run else _LISTED]:
+        click.echo(f"Skipped {skipped.name}: {skipped.why}", err=True)
+    if len(config.skipped) > _LISTED and not dry_run:
+        click.echo(f"Skipped {len(config.skipped):,} in all; --dry-run lists them.", err=True)
+    out = out or run.default_folder(config)
+    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if dry_run:
+            _dry_run(config, jobs, retry_failed)
+        elif check_stale:
+            _check_stale(config, out, jobs)
+        else:
+            _conclude(
+                run.execute(config, out, console_progress(), jobs, scheduler, retry_failed), out
+            )
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        raise click.ClickException(
+            f"{error.strerror or error}{place}\n"
+            "What was finished is kept. Once that is put right, the same command carries on."
+        ) from None
+    finally:
+        signal.signal(signal.SIGTERM, terminate)
+
+
+def _dry_run(config: "Config", jobs: int | None, retry_failed: bool) -> None:
+    from sha3hw.sweep.forecast import forecast, format_duration
+    from sha3hw.sweep.runner import default_jobs
+
+    points = list(forecast(config, retry_failed))
+    widths = [max(len(point.pair.key[column]) for point in points) for column in (0, 1)]
+    for point in points:
+        state = f"to run, from {point.next_stage}" if point.next_stage else "cached"
+        print(*map(str.ljust, point.pair.key, widths), state, sep="  ")
+    waiting = [point.seconds for point in points if point.next_stage]
+    summary = f"{_count(len(points), 'point')}, {len(points) - len(waiting):,} cached"
+    if waiting:
+        jobs = jobs or default_jobs()
+        seconds = sum(waiting) / min(jobs, len(waiting) * config.settings.seeds)
+        summary += f"; estimated time {format_duration(seconds)} with {_count(jobs, 'job')}"
+    click.echo(summary)
+
+
+def _check_stale(config: "Config", out: Path, jobs: int | None) -> None:
+    from sha3hw.sweep.progress import PlainProgress
+    from sha3hw.sweep.stale import find_stale
+
+    stale = find_stale(config, out, PlainProgress(), jobs)
+    if stale:
+        click.echo("\n".join([*stale, f"{out}: {_count(len(stale), 'point')} out of date"]))
+        sys.exit(1)
+    click.echo(f"{out}: {_count(len(config.pairs), 'point')}, all up to date")
+
+
+def _conclude(sweep: "Sweep", out: Path) -> None:
+    from sha3hw.report import print_table
+
+    print_table(sweep.results)
+    points = sweep.results.current
+    for point in points:
+        if point.key in sweep.logs:
+            click.echo(f"Log of {' '.join(point.key)}: {sweep.logs[point.key]}", err=True)
+    ran = f"{_count(sweep.stages_run, 'stage')} run" if sweep.stages_run else "all from the cache"
+    click.echo(f"Results are in {out} ({_count(len(points), 'point')}, {ran}).", err=True)
+    if failed := sum(point.failed for point in points):
+        cause, times = sweep.commonest_cause()
+        who = "Every point" if failed == len(points) else f"{failed:,} of {len(points):,} points"
+        click.echo(
+            f"{who} failed. The commonest cause ({times:,} of {failed:,}): {cause}", err=True
+        )
+        sys.exit(1)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@click.command("init")
+@click.argument("path", type=Path, default="sweep.yaml")
+def init_command(path: Path) -> None:
+    """Write a commented starter config, by default to sweep.yaml."""
+    path = path / "sweep.yaml" if path.is_dir() else path
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(files("sha3hw.sweep").joinpath("starter.yaml").read_bytes())
+    except FileExistsError as error:
+        raise InputError(f"{error.filename} exists already; give another name") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    click.echo(f"Wrote {path}. Edit it, and give it to `sha3hw sweep`.")

@@ -1,0 +1,1 @@
+"""From a config to stored results: the stage cache, runners and searches."""

@@ -1,0 +1,161 @@
+"""Orders run on the workers of a Dask scheduler, which share no disk with the user."""
+
+import threading
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from importlib.metadata import version
+
+from distributed import Client, Future, KilledWorker, get_worker
+
+from sha3hw import flow
+from sha3hw.errors import InputError, StageFailure
+from sha3hw.sweep.cache import Cache
+from sha3hw.sweep.jobs import Delivery, Order, Outcome
+from sha3hw.sweep.run import tool_versions
+from sha3hw.sweep.source import PACKAGE, source_digest
+from sha3hw.sweep.worker import run_isolated
+
+_ATTEMPTS = 3
+_CONNECT_SECONDS = 15
+_POLL_SECONDS = 1.0
+
+
+class ClusterRunner:
+    """Names the worker for each order itself, so that none reaches a worker it has not vetted."""
+
+    def __init__(
+        self,
+        address: str,
+        targets: list[flow.Target],
+        jobs: int | None,
+        notify: Callable[[str], None],
+    ) -> None:
+        self._targets = targets
+        self._jobs = jobs
+        self._notify = notify
+        self._expected = environment(targets)
+        self._threads: dict[str, int] = {}
+        self._refused: dict[str, str] = {}
+        self._busy: Counter[str] = Counter()
+        self._futures: dict[Future, str] = {}
+        self._changed = threading.Condition()
+        self._closed = threading.Event()
+        self._lost = ""
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        self._survey()
+        if self._refused and not self._threads:
+            self.close()
+            raise InputError(f"every worker at {address} was refused")
+        if not self._threads:
+            notify(f"Waiting for workers at {address}.")
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def slots(self) -> int:
+        if self._lost:
+            raise ConnectionError(f"lost the Dask scheduler ({self._lost})")
+        with self._changed:
+            threads = sum(self._threads.values())
+        return min(threads, self._jobs or threads)
+
+    def prepare(self, order: Order) -> None:
+        """Workers warm their own tools."""
+
+    def run(self, order: Order) -> Delivery:
+        for _ in range(_ATTEMPTS):
+            worker = self._claim()
+            key = f"sha3hw-{uuid.uuid4().hex}"
+            future = self._client.submit(_perform, order, key, key=key, workers=[worker])
+            with self._changed:
+                self._futures[future] = worker
+            try:
+                return future.result()
+            except (CancelledError, KilledWorker):
+                if not self._closed.wait(2 * _POLL_SECONDS):
+                    self._notify(f"Worker {worker} was lost; its stage starts again.")
+            except Exception as error:
+                reason = f"the worker failed with {type(error).__name__}"
+                return Delivery(Outcome("error", reason, f"{worker}: {error}"))
+            finally:
+                with self._changed:
+                    del self._futures[future]
+                    self._busy[worker] -= 1
+                    self._changed.notify_all()
+        return Delivery(Outcome("error", f"{_ATTEMPTS} workers died while they ran this stage"))
+
+    def close(self) -> None:
+        if not self._closed.is_set():
+            self._closed.set()
+            with suppress(Exception):
+                self._client.close(timeout=5)
+
+    def _claim(self) -> str:
+        with self._changed:
+            while not self._closed.is_set():
+                free = [name for name, count in self._threads.items() if self._busy[name] < count]
+                if free:
+                    worker = min(free, key=self._busy.__getitem__)
+                    self._busy[worker] += 1
+                    return worker
+                self._changed.wait(_POLL_SECONDS)
+        raise ConnectionError("lost the Dask scheduler")
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_POLL_SECONDS):
+            try:
+                self._survey()
+            except Exception as error:
+                self._lost = str(error) or type(error).__name__
+                self.close()
+
+    def _survey(self) -> None:
+        present: dict[str, int] = self._client.nthreads()
+        new = [name for name in present if name not in self._threads and name not in self._refused]
+        if new:
+            answers = self._client.run(environment, self._targets, workers=new, on_error="return")
+            for name in new:
+                if why := self._objection(answers.get(name)):
+                    self._refused[name] = why
+                    self._notify(f"Refused worker {name}: {why}")
+        with self._changed:
+            self._threads = {name: n for name, n in present.items() if name not in self._refused}
+            orphans = [future for future, name in self._futures.items() if name not in present]
+            self._changed.notify_all()
+        for future in orphans:
+            future.cancel()
+
+    def _objection(self, answer: object) -> str:
+        if not isinstance(answer, dict):
+            return f"it cannot run sha3hw ({answer})"
+        return "; ".join(
+            f"it has {name} {answer.get(name, 'missing')}, not {wanted}"
+            for name, wanted in self._expected.items()
+            if answer.get(name) != wanted
+        )
+
+
+def environment(targets: list[flow.Target]) -> dict[str, str]:
+    """All that must be the same on a worker for it to give the same figures."""
+    source = source_digest(PACKAGE.rglob("*.py"), Cache())[:8]
+    return {"sha3hw": f"{version('sha3hw')} (source {source})", **tool_versions(targets)}
+
+
+def _perform(order: Order, key: str) -> Delivery:
+    tasks = get_worker().state.tasks
+
+    def unwanted() -> bool:
+        # Dask cannot interrupt a running task, but marks it once its client has gone.
+        task = tasks.get(key)
+        return task is None or task.state == "cancelled"
+
+    try:
+        if order.target:
+            flow.warm([order.target], print)
+    except StageFailure as failure:
+        return Delivery(Outcome("error", failure.reason, failure.log))
+    return run_isolated(order, unwanted)

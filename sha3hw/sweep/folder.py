@@ -1,0 +1,132 @@
+"""The results folder of a running sweep: locked, and never left with less than it held."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sha3hw import flow
+from sha3hw.errors import InputError
+from sha3hw.records import Point, Results, read_results, write_results
+from sha3hw.sweep.config import Config
+from sha3hw.sweep.measure import UNTIL_SYNTH
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    lock = FileLock(path / ".lock")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"another sweep is writing to {path}; wait for it, or choose another folder with --out"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot write results to {path}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def other_tools(recorded: dict[str, str], present: dict[str, str]) -> str:
+    """Says which recorded tools differ from the present ones, and how to get them back."""
+    changed = {name: old for name, old in recorded.items() if present.get(name, old) != old}
+    if not changed:
+        return ""
+    lines = ["The stored results were made with other tools, so figures may differ:"]
+    lines += [f"  {name}: {old} then, {present[name]} now" for name, old in changed.items()]
+    command = flow.install_command(changed)
+    if "amaranth" in changed:
+        command = f"{command or 'pip install'} amaranth=={changed['amaranth']}"
+    if command:
+        lines.append(f"To install the recorded ones: {command}")
+    return "\n".join(lines)
+
+
+class Folder:
+    def __init__(self, path: Path, config: Config, tools: dict[str, str]) -> None:
+        self.path = path
+        self._config = config
+        self._tools = tools
+        self._keys = [pair.key for pair in config.pairs]
+        self.before = self._read()
+        self._old = {point.key: point for point in self.before.points}
+        self._early: dict[tuple[str, str], Point] = {}
+        self._ended: dict[tuple[str, str], Point] = {}
+        self._unsaved = False
+        self._next_save = 0.0
+
+    def _read(self) -> Results:
+        if not (self.path / "results.json").exists():
+            return Results(name=self._config.name)
+        try:
+            return read_results(self.path)
+        except InputError as error:
+            raise InputError(
+                f"{error}\nIt was left as it is. Move it away, or choose another folder with --out."
+            ) from None
+
+    def add_area(self, point: Point) -> None:
+        """Stands in until the point ends, but never for figures that the folder already has."""
+        if point.key not in self._old or not self._old[point.key].runs:
+            self._early[point.key] = point
+            self._unsaved = True
+
+    def add(self, point: Point) -> Point:
+        """Returns the record that stands, which after `--until synth` may be the routed one."""
+        if point.reason == UNTIL_SYNTH and self._routed_before(point):
+            point = self._old[point.key].model_copy(update={"dropped": False})
+        self._ended[point.key] = point
+        self._unsaved = True
+        return point
+
+    def _routed_before(self, point: Point) -> bool:
+        old = self._old.get(point.key)
+        same = ("design_fingerprint", "flow_fingerprint", "cycles", "resources", "target")
+        return (
+            old is not None
+            and old.status == "ok"
+            and self.before.options == self._config.settings.options()
+            and not other_tools(self.before.tools, self._tools)
+            and all(getattr(old, name) == getattr(point, name) for name in same)
+        )
+
+    def save_soon(self) -> None:
+        """At once, unless the file is so large that saving would take over a tenth of the time."""
+        if self._unsaved and time.monotonic() >= self._next_save:
+            self.save_changes()
+
+    def save_changes(self) -> None:
+        if self._unsaved:
+            started = time.process_time()
+            write_results(self.results(), self.path)
+            self._unsaved = False
+            self._next_save = time.monotonic() + 10 * (time.process_time() - started)
+
+    def results(self) -> Results:
+        fresh = self._early | self._ended
+        old = dict(self._old)
+        points, carried = [], False
+        for key in self._keys:
+            stored = old.pop(key, None)
+            if key in fresh:
+                points.append(fresh[key])
+            elif stored:
+                points.append(stored.model_copy(update={"dropped": False}))
+                carried = True
+        points += [point.model_copy(update={"dropped": True}) for point in old.values()]
+        settings = self._config.settings
+        return Results(
+            name=self._config.name,
+            config=self._config.document,
+            # While rows of an earlier run remain, so does the note that its tools differed.
+            tools=self._tools | self.before.tools if carried else self._tools,
+            options=settings.options(),
+            seeds=list(range(1, settings.seeds + 1)),
+            pending=len(self._keys) - len(self._ended),
+            points=points,
+        )

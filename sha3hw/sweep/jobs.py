@@ -1,0 +1,87 @@
+"""What the planner, the engine and the workers pass to one another."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+from sha3hw.sweep.cache import Blob
+
+if TYPE_CHECKING:
+    from sha3hw.flow import Target
+
+T = TypeVar("T")
+
+
+class Bench(NamedTuple):
+    """What a worker gives a task: its input, an empty folder and the seconds it may take."""
+
+    input: bytes
+    work: Path
+    timeout: float
+
+
+Product = tuple[Any, list[bytes]]
+"""A task's figures, fit for JSON, and the circuits or netlists that it made."""
+
+
+@dataclass(frozen=True)
+class Job:
+    stage: str
+    key: str
+    task: Callable[..., Product]
+    arguments: tuple[Any, ...]
+    timeout: float
+    label: str
+    input: "Artifact | None" = None
+    target: "Target | None" = None
+    """Whose tools the task starts."""
+
+
+class Artifact(NamedTuple):
+    """A blob by name, with the job that makes it again if the cache has lost it."""
+
+    digest: str
+    maker: Job
+
+
+@dataclass(frozen=True)
+class Order:
+    """A job with its input in place of a reference: all that another machine needs."""
+
+    task: Callable[..., Product]
+    arguments: tuple[Any, ...]
+    timeout: float
+    input: Blob | None = None
+    target: "Target | None" = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str = "ok"
+    reason: str = ""
+    log: str = field(default="", repr=False)
+    value: Any = None
+    digests: tuple[str, ...] = ()
+    seconds: float = 0.0
+    timeout: float = 0.0
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "ok"
+
+    @classmethod
+    def from_cache(cls, stored: Any) -> Self | None:
+        try:
+            return cls(**{**stored, "digests": tuple(stored["digests"])})
+        except (TypeError, KeyError):
+            return None
+
+
+class Delivery(NamedTuple):
+    outcome: Outcome
+    blobs: tuple[Blob, ...] = ()
+
+
+Plan = Generator[list[Job], list[Outcome], T]
+"""Yields the jobs that it needs next, is sent their outcomes, and returns its conclusion."""

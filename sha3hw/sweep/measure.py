@@ -1,0 +1,146 @@
+"""The plan of one point: from a design's name to its record."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import ValidationError
+
+from sha3hw import flow, records
+from sha3hw.sweep.config import Pair
+from sha3hw.sweep.jobs import Artifact, Outcome, Plan
+from sha3hw.sweep.planner import Planner
+from sha3hw.sweep.search import search
+from sha3hw.sweep.settings import Settings
+from sha3hw.sweep.trial import Failure, Steps, Trial
+
+NOT_ROUTED_YET = "not routed yet"
+UNTIL_SYNTH = "stopped after synthesis, as asked"
+
+
+def choice(wanted: str, offered: tuple[str, ...]) -> str:
+    """A recipe or a placer applies to the targets that have it."""
+    return wanted if wanted in offered else "default"
+
+
+class Measurement:
+    def __init__(self, pair: Pair, settings: Settings, planner: Planner) -> None:
+        self.pair = pair
+        self.settings = settings
+        self.planner = planner
+        self.failures: list[Failure] = []
+        """All that went wrong, even where the point still has figures."""
+        self._found: dict[str, Any] = {}
+
+    def plan(self, on_area: Callable[[records.Point], None]) -> Plan[records.Point]:
+        try:
+            return (yield from self._stages(on_area))
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            reason = f"`{'.'.join(map(str, first['loc']))}` is no figure: {first['msg']}"
+            self._found = {}
+            return self._failed(Failure("", Outcome("error", reason, str(invalid))))
+
+    def _stages(self, on_area: Callable[[records.Point], None]) -> Plan[records.Point]:
+        design, target = self.pair
+        elaboration = self.planner.elaborate(design)
+        [elaborated] = yield [elaboration]
+        if not elaborated.ok:
+            return self._failed(Failure("elaborate", elaborated))
+        self._found["design_fingerprint"] = elaborated.value
+        circuit = Artifact(elaborated.digests[0], elaboration)
+
+        [checked] = yield [self.planner.check(design, circuit)]
+        if not checked.ok:
+            return self._failed(Failure("check", checked))
+        self._found["cycles"] = checked.value
+
+        steps = Steps(self.planner, self.pair, circuit)
+        trial = Trial(
+            choice(self.settings.recipe, flow.recipes(target)),
+            choice(self.settings.placer, flow.placements(target)),
+        )
+        yield from steps.synthesise([trial])
+        timed = self.settings.until == "route" and self.planner.can_time(target)
+        if timed and not trial.stopped_by:
+            on_area(self._point("area-only", NOT_ROUTED_YET, resources=trial.resources))
+            seeds = self.settings.seeds if target.timing == "routed" else 1
+            yield from steps.route([trial] * seeds)
+        if self.settings.search and trial.resources:
+            trial = yield from self._search(steps, trial, timed)
+        return (yield from self._conclude(steps, trial, timed))
+
+    def _search(self, steps: Steps, default: Trial, timed: bool) -> Plan[Trial]:
+        assert self.settings.search and default.resources
+        default_mhz = default.mhz
+        best = yield from search(steps, default, self.settings.search, timed)
+        self._found["search"] = records.Search(
+            goal=self.settings.search.goal,
+            budget=self.settings.search.budget,
+            settings={"recipe": best.recipe, "placer": best.placer},
+            default_area=default.resources.area,
+            default_mhz=default_mhz,
+        )
+        return best
+
+    def _conclude(self, steps: Steps, trial: Trial, timed: bool) -> Plan[records.Point]:
+        self._found["resources"] = trial.resources
+        if trial.stopped_by:
+            return self._failed(trial.stopped_by)
+        if not timed:
+            asked = self.settings.until == "synth" and self.pair.target.timing != "none"
+            why = UNTIL_SYNTH if asked else flow.why_untimed(self.pair.target)
+            return self._point("area-only", why)
+        if not trial.runs:
+            return self._failed(trial.lost_seeds[0])
+        self.failures += trial.lost_seeds
+        curve = (yield from self._curve(steps, trial)) if self.pair.target.timing == "cells" else []
+        lost = [f"{failure.outcome.status} in {failure.reason}" for failure in self.failures]
+        more = f", and {len(lost) - 1} more" if len(lost) > 1 else ""
+        return self._point("ok", lost[0] + more if lost else "", runs=trial.runs, curve=curve)
+
+    def _curve(self, steps: Steps, trial: Trial) -> Plan[list[Any]]:
+        design, target = self.pair
+        assert trial.netlist is not None
+        job = self.planner.curve(steps.label, trial.netlist, target)
+        [traced] = yield [job]
+        if not traced.ok:
+            self.failures.append(Failure("curve", traced))
+            return []
+        checks: list[Outcome] = yield [
+            self.planner.check_netlist(steps.label, design, Artifact(digest, job), target)
+            for digest in traced.digests
+        ]
+        self.failures += [Failure("curve", outcome) for outcome in checks if not outcome.ok]
+        return [point for point, outcome in zip(traced.value, checks, strict=True) if outcome.ok]
+
+    def _failed(self, failure: Failure) -> records.Point:
+        status = failure.outcome.status
+        if status == "does-not-fit":
+            return self._point(status, failure.outcome.reason)
+        self.failures.append(failure)
+        if status == "wrong-digest":
+            return self._point(status, failure.reason, cycles=None, resources=None)
+        return self._point(status, failure.reason)
+
+    def _point(self, status: str, reason: str, **figures: Any) -> records.Point:
+        design, target = self.pair
+        described = target.describe()
+        fields = {
+            "design": design.name,
+            "hash": design.hash,
+            "family": design.family,
+            "algorithm": design.algorithm,
+            "method": design.method,
+            "preset": design.preset,
+            "parameters": dict(design.parameters),
+            "digest_bits": design.digest_bits,
+            "block_bits": design.block_bits,
+            "rounds": design.rounds,
+            "messages_in_flight": design.messages,
+            "external": design.external,
+            "target": {k: v for k, v in described.items() if k in records.Target.model_fields},
+            "status": status,
+            "reason": reason,
+            "flow_fingerprint": self.planner.flow_fingerprint(target),
+        }
+        return records.Point.model_validate(fields | self._found | figures)

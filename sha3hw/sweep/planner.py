@@ -1,0 +1,75 @@
+"""The jobs of each stage, and what their cache keys are made of."""
+
+from functools import cache, cached_property, partial
+from importlib.metadata import version
+
+from sha3hw import flow
+from sha3hw.design import Design
+from sha3hw.sweep import tasks
+from sha3hw.sweep.cache import Cache, make_key
+from sha3hw.sweep.jobs import Artifact, Job
+from sha3hw.sweep.settings import Timeouts
+from sha3hw.sweep.source import checker_digest, core_source_digest, plug_in_digest
+
+_ENTRY_FORMAT = 1
+
+
+class Planner:
+    def __init__(self, store: Cache, timeouts: Timeouts) -> None:
+        self._store = store
+        self._timeouts = timeouts
+        self._checker = cache(partial(checker_digest, cache=store))
+        self._plug_in = cache(partial(plug_in_digest, cache=store))
+        self._synthesis_key = cache(flow.synthesis_key)
+        self._timing_key = cache(flow.timing_key)
+        self.flow_fingerprint = cache(flow.fingerprint)
+        self.can_time = cache(flow.can_time)
+
+    @cached_property
+    def _elaborator(self) -> tuple[str, str]:
+        return version("amaranth"), core_source_digest(self._store)
+
+    def _identity(self, design: Design) -> tuple[str, str]:
+        """What makes a design besides our own code: its name, and a user's RTL or plug-in."""
+        return design.name, getattr(design, "source_digest", "") + self._plug_in(design.hash)
+
+    def elaborate(self, design: Design) -> Job:
+        key = _key("elaborate", self._identity(design), self._elaborator)
+        return Job("elaborate", key, tasks.elaborate, (design,), self._timeouts.check, design.name)
+
+    def check(self, design: Design, circuit: Artifact) -> Job:
+        key = _key("check", self._identity(design), circuit.digest, self._checker(design.hash))
+        return Job("check", key, tasks.check, (design,), self._timeouts.check, design.name)
+
+    def synthesise(self, label: str, circuit: Artifact, target: flow.Target, recipe: str) -> Job:
+        key = _key("synth", circuit.digest, self._synthesis_key(target, recipe))
+        timeout = self._timeouts.synth
+        return Job(
+            "synth", key, tasks.synthesise, (target, recipe), timeout, label, circuit, target
+        )
+
+    def check_netlist(
+        self, label: str, design: Design, netlist: Artifact, target: flow.Target
+    ) -> Job:
+        stage, task, timeout = "netlist check", tasks.check_netlist, self._timeouts.check
+        cells = self._synthesis_key(target, "default")
+        key = _key(stage, self._identity(design), netlist.digest, cells, self._checker(design.hash))
+        return Job(stage, key, task, (design, target), timeout, label, netlist, target)
+
+    def route(
+        self, label: str, netlist: Artifact, target: flow.Target, placer: str, seed: int
+    ) -> Job:
+        key = _key("route", netlist.digest, self._timing_key(target, placer), seed)
+        arguments = (target, placer, seed)
+        return Job(
+            "route", key, tasks.route, arguments, self._timeouts.route, label, netlist, target
+        )
+
+    def curve(self, label: str, netlist: Artifact, target: flow.Target) -> Job:
+        key = _key("curve", netlist.digest, flow.curve_key(target))
+        timeout = self._timeouts.route
+        return Job("curve", key, tasks.trace_curve, (target,), timeout, label, netlist, target)
+
+
+def _key(*parts: object) -> str:
+    return make_key(_ENTRY_FORMAT, *parts)

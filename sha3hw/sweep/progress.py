@@ -1,0 +1,104 @@
+"""What a running sweep shows: nothing, plain lines, or a live display on a terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sha3hw.records import Point
+from sha3hw.sweep.jobs import Job, Outcome
+
+
+class Progress:
+    """Shows nothing."""
+
+    @contextmanager
+    def showing(self, points: int) -> Iterator[None]:
+        yield
+
+    def note(self, text: str) -> None:
+        pass
+
+    def job_started(self, job: Job) -> None:
+        pass
+
+    def job_ended(self, job: Job, outcome: Outcome) -> None:
+        pass
+
+    def point_ended(self, point: Point) -> None:
+        pass
+
+
+class PlainProgress(Progress):
+    _total = _ended = 0
+
+    @contextmanager
+    def showing(self, points: int) -> Iterator[None]:
+        self._total, self._ended = points, 0
+        yield
+
+    def note(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def job_ended(self, job: Job, outcome: Outcome) -> None:
+        ending = "" if outcome.ok else f", {outcome.status}"
+        self.note(f"  {job.stage} {job.label}: {outcome.seconds:.0f} s{ending}")
+
+    def point_ended(self, point: Point) -> None:
+        self._ended += 1
+        self.note(f"[{self._ended}/{self._total}] {describe(point)}")
+
+
+class LiveProgress(PlainProgress):
+    """A line for each running stage, under the points that have ended."""
+
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self._display = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(bar_width=20),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            refresh_per_second=4,
+        )
+        self._lines: dict[str, Any] = {}
+
+    @contextmanager
+    def showing(self, points: int) -> Iterator[None]:
+        self._overall = self._display.add_task(f"0 of {points} points", total=points)
+        with super().showing(points), self._display:
+            yield
+
+    def note(self, text: str) -> None:
+        self._display.console.out(text, highlight=False)
+
+    def job_started(self, job: Job) -> None:
+        self._lines[job.key] = self._display.add_task(f"{job.stage} {job.label}", total=None)
+
+    def job_ended(self, job: Job, outcome: Outcome) -> None:
+        self._display.remove_task(self._lines.pop(job.key))
+        if not outcome.ok:
+            super().job_ended(job, outcome)
+
+    def point_ended(self, point: Point) -> None:
+        super().point_ended(point)
+        count = f"{self._ended} of {self._total} points"
+        self._display.update(self._overall, completed=self._ended, description=count)
+
+
+def console_progress() -> Progress:
+    return LiveProgress() if sys.stderr.isatty() else PlainProgress()
+
+
+def describe(point: Point) -> str:
+    facts: list[str] = [point.status]
+    if point.area is not None:
+        facts.append(f"{point.area:,.0f} {point.target.area_unit}")
+    if point.mhz:
+        facts.append(f"{point.mhz:.1f} MHz")
+    reason = f" ({point.reason})" if point.reason else ""
+    return f"{point.design} {point.target.name}: {', '.join(facts)}{reason}"

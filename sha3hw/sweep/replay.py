@@ -1,0 +1,99 @@
+"""A folder that rebuilds one stored point without sha3hw."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from sha3hw import flow
+from sha3hw.design import Design
+from sha3hw.errors import InputError, did_you_mean
+from sha3hw.records import Point, Results, read_results
+from sha3hw.sweep.cache import file_name
+from sha3hw.sweep.config import Pair, config_from_data, load_config
+from sha3hw.sweep.folder import other_tools
+from sha3hw.sweep.measure import choice
+from sha3hw.sweep.run import tool_versions
+
+
+def write_replay(
+    folder: Path,
+    design: str,
+    notify: Callable[[str], None],
+    target: str | None = None,
+    seed: int | None = None,
+    out: Path | None = None,
+    config: str | None = None,
+) -> Path:
+    """Returns the folder that it wrote."""
+    from sha3hw.flow import stages
+
+    results = read_results(folder)
+    point = _find_point(results, folder, design, target)
+    pair = _find_pair(results, point, config)
+    out = out or Path(f"replay-{file_name(' '.join(point.key))}")
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} is not an empty folder; choose another with --out")
+    for tool in flow.missing_tools([pair.target]):
+        if tool.fatal:
+            raise InputError(str(tool))
+
+    circuit = pair.design.circuit()
+    if circuit.fingerprint != point.design_fingerprint:
+        notify("The core has changed since these results, so the replay's figures will differ.")
+    if flow.fingerprint(pair.target) != point.flow_fingerprint:
+        notify("The flow has changed since these results, so the replay's figures may differ.")
+    if warning := other_tools(results.tools, tool_versions([pair.target])):
+        notify(warning)
+
+    options = point.search.settings if point.search else results.options
+    recipe = choice(options.get("recipe", ""), flow.recipes(pair.target))
+    placer = choice(options.get("placer", ""), flow.placements(pair.target))
+    if seed is None:
+        seed = point.median_run.seed if point.median_run else 1
+    flow.warm([pair.target], notify=notify)
+    out.mkdir(parents=True, exist_ok=True)
+    stages.write_replay(circuit, pair.target, recipe, placer, seed, out)
+    return out
+
+
+def _find_point(results: Results, folder: Path, design: str, target: str | None) -> Point:
+    names = dict.fromkeys(point.design for point in results.current)
+    if design not in names:
+        with suppress(InputError):
+            design = Design.parse(design).name
+    points = {point.target.name: point for point in results.current if point.design == design}
+    if not points:
+        raise InputError(f"{folder} has no result for `{design}`{did_you_mean(design, names)}")
+    if target is None and len(points) == 1:
+        return next(iter(points.values()))
+    if target is not None and target not in points:
+        with suppress(InputError):
+            target = flow.parse_target(target).name
+    if target is None or target not in points:
+        raise InputError(f"choose one of these for `{design}` with --target: {', '.join(points)}")
+    return points[target]
+
+
+def _find_pair(results: Results, point: Point, config: str | None) -> Pair:
+    """Results hold no user's RTL or Liberty file; only the config leads to those."""
+    if config:
+        loaders = [lambda: load_config([config])]
+    else:
+        loaders = [
+            lambda: config_from_data("", {"designs": point.design, "targets": point.target.name}),
+            lambda: config_from_data("", results.config),
+            lambda: load_config([results.name]),
+        ]
+    for load in loaders:
+        try:
+            pairs = load().pairs
+        except InputError:
+            if config:
+                raise
+            continue
+        for pair in pairs:
+            if pair.key == point.key and pair.design.external == point.external:
+                return pair
+    raise InputError(
+        f"name the config that describes {point.design} on {point.target.name} with --config"
+    )

@@ -1,0 +1,75 @@
+"""Successive halving over synthesis recipes, placement settings and seeds."""
+
+from dataclasses import replace
+
+from sha3hw import flow
+from sha3hw.records import Run
+from sha3hw.sweep.jobs import Plan
+from sha3hw.sweep.settings import Goal, Search
+from sha3hw.sweep.trial import Steps, Trial
+
+_FOR_COMPARISON_ONLY = "stock"
+
+
+def search(steps: Steps, default: Trial, settings: Search, timed: bool) -> Plan[Trial]:
+    """The best trial, with its best run alone. The default's own runs count against the budget."""
+    target, goal = steps.pair.target, settings.goal
+    budget = settings.budget - max(default.seeds_tried, 1)
+    recipes = _others(flow.recipes(target), default.recipe)[:budget]
+    others = [Trial(recipe, default.placer) for recipe in recipes]
+    yield from steps.synthesise(others)
+    netlists = [trial for trial in (default, *others) if trial.resources]
+    # Recipes that give the same netlist would spend the budget on the same runs.
+    distinct: dict[str, Trial] = {}
+    for trial in netlists:
+        if trial.netlist and not trial.stopped_by:
+            distinct.setdefault(trial.netlist.digest, trial)
+    if not timed or not distinct:
+        return min(distinct.values() or netlists or [default], key=_area)
+
+    field = sorted(distinct.values(), key=_area)
+    if target.timing == "routed":
+        placers = _others(flow.placements(target), default.placer)
+        field += [trial.placed_by(placer) for placer in placers for trial in field]
+        if goal == "area":
+            field.sort(key=_area)
+    challengers = [trial for trial in field if trial is not default]
+    if target.timing == "routed":
+        challengers = challengers[: (budget + 1) // 2]
+    yield from steps.route(challengers)
+    budget -= len(challengers)
+
+    everyone = [default, *challengers]
+    survivors = _ranked(everyone, goal)
+    while budget and survivors and target.timing == "routed":
+        survivors = _ranked(survivors, goal)[: max(1, min(len(survivors) // 2, budget // 2))]
+        heat = survivors * budget if len(survivors) == 1 else survivors
+        yield from steps.route(heat)
+        budget -= len(heat)
+
+    ranked = _ranked(everyone, goal)
+    return replace(ranked[0], runs=[_best_run(ranked[0])], lost_seeds=[]) if ranked else default
+
+
+def _others(choices: tuple[str, ...], own: str) -> list[str]:
+    return [choice for choice in choices if choice not in (own, _FOR_COMPARISON_ONLY)]
+
+
+def _area(trial: Trial) -> float:
+    return trial.resources.area if trial.resources else float("inf")
+
+
+def _best_run(trial: Trial) -> Run:
+    return max(trial.runs, key=lambda run: run.mhz)
+
+
+def _ranked(trials: list[Trial], goal: Goal) -> list[Trial]:
+    """Those that have a frequency, best first. The cycles are the same for all of them."""
+
+    def merit(trial: Trial) -> tuple[float, float]:
+        mhz, area = _best_run(trial).mhz, _area(trial)
+        if goal == "area":
+            return -area, mhz
+        return (mhz if goal == "throughput" else mhz / max(area, 1)), -area
+
+    return sorted((trial for trial in trials if trial.runs), key=merit, reverse=True)

@@ -1,0 +1,96 @@
+"""One design on one target, as far as it got with one synthesis recipe and one placer."""
+
+from dataclasses import dataclass, field, replace
+from statistics import median
+from typing import NamedTuple
+
+from sha3hw import flow
+from sha3hw.records import Resources, Run
+from sha3hw.sweep.config import Pair
+from sha3hw.sweep.jobs import Artifact, Outcome, Plan
+from sha3hw.sweep.planner import Planner
+
+
+class Failure(NamedTuple):
+    stage: str
+    outcome: Outcome
+
+    @property
+    def reason(self) -> str:
+        return f"{self.stage}: {self.outcome.reason}" if self.stage else self.outcome.reason
+
+
+@dataclass
+class Trial:
+    recipe: str
+    placer: str
+    netlist: Artifact | None = None
+    resources: Resources | None = None
+    """Set once the netlist is known to hash correctly."""
+    stopped_by: Failure | None = None
+    """Why it cannot be routed at all."""
+    runs: list[Run] = field(default_factory=list)
+    lost_seeds: list[Failure] = field(default_factory=list)
+
+    @property
+    def seeds_tried(self) -> int:
+        return len(self.runs) + len(self.lost_seeds)
+
+    @property
+    def mhz(self) -> float | None:
+        return median(run.mhz for run in self.runs) if self.runs else None
+
+    def placed_by(self, placer: str) -> "Trial":
+        return replace(self, placer=placer, runs=[], lost_seeds=[])
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The stages between a circuit and its figures, for any number of trials at once."""
+
+    planner: Planner
+    pair: Pair
+    circuit: Artifact
+
+    @property
+    def label(self) -> str:
+        return " ".join(self.pair.key)
+
+    def synthesise(self, trials: list[Trial]) -> Plan[None]:
+        design, target = self.pair
+        jobs = [self.planner.synthesise(self.label, self.circuit, target, t.recipe) for t in trials]
+        outcomes = yield jobs
+        made = []
+        for trial, job, outcome in zip(trials, jobs, outcomes, strict=True):
+            if outcome.ok:
+                made.append((trial, Artifact(outcome.digests[0], job), outcome.value))
+            else:
+                trial.stopped_by = Failure(job.stage, outcome)
+        jobs = [self.planner.check_netlist(self.label, design, n, target) for _, n, _ in made]
+        outcomes = yield jobs
+        for (trial, netlist, counts), job, outcome in zip(made, jobs, outcomes, strict=True):
+            if not outcome.ok:
+                trial.stopped_by = Failure(job.stage, outcome)
+                continue
+            trial.netlist = netlist
+            trial.resources = Resources(**{k: v for k, v in counts.items() if k != "area_unit"})
+            if why := flow.misfit(flow.Resources.from_dict(counts), target):
+                trial.stopped_by = Failure("", Outcome("does-not-fit", why))
+
+    def route(self, trials: list[Trial]) -> Plan[None]:
+        """Route each trial with its next seed; one that is listed twice, with its next two."""
+        jobs, seeds = [], []
+        for index, trial in enumerate(trials):
+            assert trial.netlist is not None
+            seed = trial.seeds_tried + sum(other is trial for other in trials[: index + 1])
+            label = f"{self.label} seed {seed}"
+            jobs.append(
+                self.planner.route(label, trial.netlist, self.pair.target, trial.placer, seed)
+            )
+            seeds.append(seed)
+        outcomes = yield jobs
+        for trial, seed, outcome in zip(trials, seeds, outcomes, strict=True):
+            if outcome.ok:
+                trial.runs.append(Run(**outcome.value))
+            else:
+                trial.lost_seeds.append(Failure("route" if seed == 1 else f"seed {seed}", outcome))
