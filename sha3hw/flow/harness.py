@@ -65,6 +65,7 @@ def wrap(core: Module, family: RoutedFamily) -> Module:
         ports = [name for name in domains if domains[name] == domain]
         builder.drive_inputs(domain, clock, feed, ports)
         builder.pin(probe_name(domain), "output", builder.fold_outputs(domain, clock, feed, ports))
+    builder.tie_constants()
     return builder.top
 
 
@@ -117,6 +118,17 @@ class _Builder:
             self.top["cells"][name + PARITY_SUFFIX] = self.family.parity([previous, *group], parity)
             previous = self._register(name, clock, parity, self.net())
         return previous
+
+    def tie_constants(self) -> None:
+        ties: dict[Bit, Bit] = {"0": self.net(), "1": self.net()}
+        sources = {f"harness.tie{v}": self.family.constant(str(v), net) for v, net in ties.items()}
+        if not all(sources.values()):
+            return
+        ties["x"] = ties["0"]
+        for name, cell in self.top["cells"].items():
+            tied = {pin: [ties.get(b, b) for b in bits] for pin, bits in cell["connections"].items()}
+            self.top["cells"][name] = {**cell, "connections": tied}
+        self.top["cells"] |= sources
 
     def _register(self, name: str, clock: Bit, data: Bit, output: Bit) -> Bit:
         self.top["cells"][name] = self.family.flip_flop(clock, data, output)

@@ -69,6 +69,11 @@ CARRY_CHAINS = [
 FREE_POWER_UP = "setattr -unset init t:$sdff* %co:+[Q] s:16:1000000 %i"
 
 
+def read_cells(*files: str) -> list[str]:
+    """The family's cells as empty boxes: with their bodies, some take ten seconds to read."""
+    return [*(f"read_verilog -lib -nowb {file}" for file in files), f"hierarchy -check -top {TOP}"]
+
+
 def to_gates(arithmetic_map: str) -> list[str]:
     """Lower everything that is left; the carry chains first, to drop their unused outputs early."""
     return [

@@ -83,6 +83,7 @@ def _ecp5(device: str) -> Target:
 
 
 _NEXUS_PINS = ("L13", "G19", "E17", "F13", "G13")
+_GOWIN_PINS = ("4", "15", "16", "17", "18")
 _BUILT_IN = (
     _ecp5("25k"),
     _ecp5("45k"),
@@ -90,7 +91,7 @@ _BUILT_IN = (
     Target("ice40-hx8k", "ice40", "hx8k", "ct256", "", 7_680, 7_680, 0, 32),
     Target("ice40-up5k", "ice40", "up5k", "sg48", "", 5_280, 5_280, 8, 30),
     Target("nexus-40", "nexus", "LIFCL-40-9BG400C", "", "", 32_256, 32_256, 56, 84, _NEXUS_PINS),
-    Target("gowin-gw2a18", "gowin", "GW2AR-LV18QN88C8/I7", "GW2A-18C", "", 20_736, 15_552, 48, 46),
+    Target("gowin-gw2a18", "gowin", "GW2AR-LV18QN88C8/I7", "GW2A-18C", "", 20_736, 15_552, 48, 46, _GOWIN_PINS),
     Target("spartan3", "spartan3", "XC3S5000", "", "", 66_560, 66_560, 104, 104),
     Target("virtex2", "virtex2", "XC2V8000", "", "", 93_184, 93_184, 168, 168),
     Target("virtex4", "virtex4", "XC4VLX200", "", "", 178_176, 178_176, 96, 336),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from sha3hw.errors import StageFailure
 from sha3hw.flow import scripts
 from sha3hw.flow.netlist import TOP, Bit, Cell, Module, cell_counts
 from sha3hw.flow.results import Resources
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
 
 CAPACITY_KEYS = ("device", "luts", "ffs", "dsps", "brams")
 PARITY_4 = f"{0x6996:016b}"
+
+
+def assign_pins(target: Target, ports: Sequence[str]) -> list[tuple[str, str]]:
+    if len(ports) > len(target.pins):
+        raise StageFailure("error", f"the harness needs {len(ports)} `pins` in the target")
+    return list(zip(ports, target.pins, strict=False))
 
 
 class Family:
@@ -102,6 +109,10 @@ class RoutedFamily(Family):
     def parity(self, inputs: Sequence[Bit], output: Bit) -> Cell:
         """The XOR of four nets, on the LUT's inputs in order."""
         raise NotImplementedError
+
+    def constant(self, value: str, output: Bit) -> Cell | None:
+        """A cell that drives "0" or "1", unless nextpnr takes constants as they are."""
+        return None
 
     def pad(self, direction: str, source: Bit, sink: Bit) -> Cell | None:
         """An input or output buffer, unless nextpnr adds them itself."""

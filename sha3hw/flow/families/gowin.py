@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from sha3hw.flow import scripts, tools
-from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily
+from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily, assign_pins
 from sha3hw.flow.netlist import Bit, Cell, make_cell
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Gowin(RoutedFamily):
     title = "Gowin"
-    keys = (*CAPACITY_KEYS, "package")
+    keys = (*CAPACITY_KEYS, "package", "pins")
     router = tools.NEXTPNR_GOWIN
     models = "+/gowin/cells_sim.v"
     lut_costs: ClassVar[Mapping[str, int]] = {
@@ -34,7 +34,7 @@ class Gowin(RoutedFamily):
 
     def commands(self, stock: str) -> list[str]:
         return [
-            f"{stock} -run :coarse",
+            *scripts.read_cells(self.models),
             *scripts.WORD_LEVEL,
             *scripts.CARRY_CHAINS,
             f"{stock} -run map_ram:map_ffram",
@@ -42,8 +42,6 @@ class Gowin(RoutedFamily):
             f"{stock} -run map_ffs:map_luts",
             *scripts.map_luts(4),
             "techmap -map +/gowin/cells_map.v t:$lut",
-            "setundef -undriven -zero",
-            "hilomap -singleton -hicell VCC V -locell GND G",
             "opt_clean",
         ]
 
@@ -51,7 +49,8 @@ class Gowin(RoutedFamily):
         return ["--device", target.device, "-o", f"family={target.package}", "-o", "cst=pins.cst"]
 
     def pin_files(self, target: Target, ports: Sequence[str]) -> dict[str, str]:
-        return {"pins.cst": "// nextpnr chooses the pins.\n"}
+        lines = (f'IO_LOC "{port}" {pin};\n' for port, pin in assign_pins(target, ports))
+        return {"pins.cst": "".join(lines)}
 
     def flip_flop(self, clock: Bit, data: Bit, output: Bit) -> Cell:
         return make_cell("DFF", {"CLK": clock, "D": data}, {"Q": output})
@@ -59,6 +58,10 @@ class Gowin(RoutedFamily):
     def parity(self, inputs: Sequence[Bit], output: Bit) -> Cell:
         pins = {f"I{index}": bit for index, bit in enumerate(inputs)}
         return make_cell("LUT4", pins, {"F": output}, INIT=PARITY_4)
+
+    def constant(self, value: str, output: Bit) -> Cell:
+        kind = "VCC" if value == "1" else "GND"
+        return make_cell(kind, {}, {kind[0]: output})
 
     def pad(self, direction: str, source: Bit, sink: Bit) -> Cell:
         return make_cell("IBUF" if direction == "input" else "OBUF", {"I": source}, {"O": sink})

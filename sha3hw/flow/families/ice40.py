@@ -36,7 +36,7 @@ class Ice40(RoutedFamily):
 
     def commands(self, stock: str) -> list[str]:
         return [
-            f"{stock} -run :flatten",
+            *scripts.read_cells(self.models, "-icells +/ice40/abc9_model.v"),
             *scripts.WORD_LEVEL,
             *scripts.CARRY_CHAINS,
             f"{stock} -run map_ram:map_ffram",

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from sha3hw.errors import StageFailure
 from sha3hw.flow import scripts, tools
-from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily
+from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily, assign_pins
 from sha3hw.flow.netlist import Bit, Cell, make_cell
 
 if TYPE_CHECKING:
     from sha3hw.flow.targets import Target
 
 
-def _commands(stock: str, carry_map: str, cell_map: str) -> list[str]:
+def _commands(stock: str, name: str, carry_map: str, cell_map: str) -> list[str]:
     return [
-        f"{stock} -run :coarse",
+        *scripts.read_cells(f"+/lattice/cells_sim_{name}.v", f"+/lattice/cells_bb_{name}.v"),
         *scripts.WORD_LEVEL,
         *scripts.CARRY_CHAINS,
         f"{stock} -run map_ram:map_ffram",
@@ -43,7 +42,7 @@ class Ecp5(RoutedFamily):
         return "synth_ecp5 -nobram -nodsp"
 
     def commands(self, stock: str) -> list[str]:
-        return _commands(stock, "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v")
+        return _commands(stock, "ecp5", "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v")
 
     def device_arguments(self, target: Target) -> list[str]:
         device = [f"--{target.device}", "--package", target.package, "--speed", target.speed]
@@ -78,17 +77,15 @@ class Nexus(RoutedFamily):
         return "synth_nexus -nobram -nodsp -noiopad"
 
     def commands(self, stock: str) -> list[str]:
-        return _commands(stock, "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v")
+        return _commands(stock, "nexus", "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v")
 
     def device_arguments(self, target: Target) -> list[str]:
         return ["--device", target.device, "--pdc", "pins.pdc", "--router", "router1"]
 
     def pin_files(self, target: Target, ports: Sequence[str]) -> dict[str, str]:
-        if len(ports) > len(target.pins):
-            raise StageFailure("error", f"the harness needs {len(ports)} `pins` in the target")
         lines = (
             f"ldc_set_location -site {{{pin}}} [get_ports {{{port}}}]\n"
-            for port, pin in zip(ports, target.pins, strict=False)
+            for port, pin in assign_pins(target, ports)
         )
         return {"pins.pdc": "".join(lines)}
 
@@ -100,6 +97,9 @@ class Nexus(RoutedFamily):
         return make_cell(
             "LUT4", dict(zip("ABCD", inputs, strict=True)), {"Z": output}, INIT="0x6996"
         )
+
+    def constant(self, value: str, output: Bit) -> Cell:
+        return make_cell("VHI" if value == "1" else "VLO", {}, {"Z": output})
 
     def pad(self, direction: str, source: Bit, sink: Bit) -> Cell:
         return make_cell("IB" if direction == "input" else "OB", {"I": source}, {"O": sink})

@@ -41,7 +41,7 @@ class XilinxLut4(Family):
     def commands(self, stock: str) -> list[str]:
         maps = "-map +/xilinx/lut_map.v -map +/xilinx/cells_map.v"
         return [
-            f"{stock} -run :prepare",
+            *scripts.read_cells(self.models),
             *scripts.WORD_LEVEL,
             *scripts.CARRY_CHAINS,
             f"{stock} -run map_memory:map_ffram",
@@ -50,7 +50,6 @@ class XilinxLut4(Family):
             "opt_expr -mux_undef -noclkinv",
             "simplemap",
             *scripts.map_luts(self.lut_size),
-            "techmap -map +/xilinx/ff_map.v",
             "xilinx_srl -fixed -minlen 3",
             f"techmap {maps} -D LUT_WIDTH={self.lut_size}",
             "opt_clean",
