@@ -1,0 +1,44 @@
+"""Turns a component into the circuit that the tools read."""
+
+from collections.abc import Sequence
+
+from amaranth.back import rtlil
+from amaranth.hdl import ClockDomain, Fragment, Module, Signal
+from amaranth.lib import wiring
+
+from sha3hw.circuit import Circuit, Port
+
+TOP = "core"
+
+
+def with_clocks(component: wiring.Component) -> tuple[Fragment, dict[str, Signal], list[Port]]:
+    """The component with `clk` and `rst` as ports; its signals and their directions, by name."""
+    m = Module()
+    m.domains.sync = sync = ClockDomain()
+    m.submodules.hash = component
+    signals = {"clk": sync.clk, "rst": sync.rst}
+    ports = [Port("clk", "in", 1), Port("rst", "in", 1)]
+    for path, member, signal in component.signature.flatten(component):
+        name = "_".join(map(str, path))
+        signals[name] = signal
+        ports.append(Port(name, "in" if member.flow == wiring.In else "out", len(signal)))
+    return Fragment.get(m, None), signals, ports
+
+
+def to_circuit(component: wiring.Component, primitives: Sequence[str] = ()) -> Circuit:
+    """An input named `clk` or `…_clk` is a clock."""
+    fragment, signals, ports = with_clocks(component)
+    # Source paths would make the text, and so the cache's keys, depend on the machine.
+    text, _ = rtlil.convert_fragment(fragment, directed(signals, ports), TOP, emit_src=False)
+    return Circuit(TOP, text, tuple(ports), clocks_among(ports), tuple(primitives))
+
+
+def directed(signals: dict[str, Signal], ports: Sequence[Port]) -> list[tuple]:
+    from amaranth.hdl._ir import PortDirection
+
+    directions = {"in": PortDirection.Input, "out": PortDirection.Output}
+    return [(port.name, signals[port.name], directions[port.direction]) for port in ports]
+
+
+def clocks_among(ports: Sequence[Port]) -> tuple[str, ...]:
+    return tuple(port.name for port in ports if port.name == "clk" or port.name.endswith("_clk"))

@@ -1,0 +1,115 @@
+"""The catalog of hashes. A family's module is imported when it is first asked for."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module, metadata, resources
+
+from sha3hw.describe import Hash, Message
+from sha3hw.errors import ImpossibleDesign, InputError, did_you_mean
+
+ENTRY_POINTS = "sha3hw.hashes"
+
+# family: module and class
+BUILT_IN = {
+    "keccak-r2": "keccak:Keccak",
+    "keccak": "keccak:Keccak",
+    "sha3": "keccak:Keccak",
+    "shake128": "keccak:Shake",
+    "shake256": "keccak:Shake",
+    "luffa": "luffa:Luffa",
+    "bmw": "bmw:Bmw",
+    "sha2": "sha2:Sha2",
+    "blake-r2": "blake:Blake",
+    "blake": "blake:Blake",
+    "cubehash": "cubehash:CubeHash",
+    "echo": "echo:Echo",
+    "fugue": "fugue:Fugue",
+    "groestl-r2": "groestl:Groestl",
+    "groestl": "groestl:Groestl",
+    "hamsi": "hamsi:Hamsi",
+    "jh-r2": "jh:Jh",
+    "jh": "jh:Jh",
+    "shabal": "shabal:Shabal",
+    "shavite": "shavite:Shavite",
+    "shavite-r2ref": "shavite:Shavite",
+    "simd-r1": "simd:Simd",
+    "simd": "simd:Simd",
+    "skein256-r2": "skein:Skein256",
+    "skein256": "skein:Skein256",
+    "skein512-r2": "skein:Skein512",
+    "skein512": "skein:Skein512",
+}
+
+
+@cache
+def _plug_ins() -> dict[str, metadata.EntryPoint]:
+    return {point.name.lower(): point for point in metadata.entry_points(group=ENTRY_POINTS)}
+
+
+def families() -> list[str]:
+    return list(BUILT_IN | _plug_ins())
+
+
+@cache
+def hash_class(family: str) -> type[Hash]:
+    if family in BUILT_IN:
+        module, _, name = BUILT_IN[family].partition(":")
+        return getattr(import_module(f"{__name__}.{module}"), name)
+    point = _plug_ins()[family]
+    try:
+        loaded = point.load()
+    except Exception as error:
+        raise InputError(f"the plug-in `{family}` ({point.value}) does not load: {error}") from None
+    if not (isinstance(loaded, type) and issubclass(loaded, Hash)):
+        raise InputError(f"the plug-in `{family}` ({point.value}) is not a subclass of Hash")
+    return loaded
+
+
+def _is_family(name: str) -> bool:
+    return name in BUILT_IN or name in _plug_ins()
+
+
+@cache
+def find_hash(name: str) -> Hash:
+    """The hash with this lower-case name, such as `luffa-256`."""
+    family, _, size = name.rpartition("-")
+    if _is_family(name):
+        sizes = hash_class(name).sizes
+        if len(sizes) == 1:
+            return hash_class(name)(name, sizes[0])
+        raise InputError(f"`{name}` needs a digest size, as in `{name}-256`")
+    if not (size.isascii() and size.isdigit() and len(size) < 10 and _is_family(family)):
+        known = (f"{other}-{size if size.isdigit() else 256}" for other in families())
+        hint = did_you_mean(name, known) or "; `sha3hw list` shows the hashes"
+        raise InputError(f"unknown hash `{name}`{hint}")
+    kind = hash_class(family)
+    if int(size) not in kind.sizes:
+        raise ImpossibleDesign(f"`{family}` has no size {size}; it takes {in_words(kind.sizes)}")
+    return kind(family, int(size))
+
+
+def in_words(values: Sequence[int] | Sequence[str]) -> str:
+    """Legal values as a user reads them."""
+    if isinstance(values, range) and len(values) > 3:
+        steps = f" in steps of {values.step}" if values.step > 1 else ""
+        return f"{values[0]} to {values[-1]}{steps}"
+    *others, last = map(str, values)
+    return f"{', '.join(others)} or {last}" if others else f"only {last}"
+
+
+@cache
+def _bundled_answers() -> dict:
+    return json.loads(resources.files(__name__).joinpath("known_answers.json").read_bytes())
+
+
+def known_answers(function: Hash) -> list[tuple[Message, bytes]]:
+    """Digests from outside this project. That of an extendable hash may be of another length."""
+    bundle = _bundled_answers()
+    digests = bundle["digests"].get(function.name) or bundle["digests"].get(function.family, {})
+    bundled = [
+        (Message(bytes.fromhex(message["hex"]), message["bits"]), bytes.fromhex(digest))
+        for key, digest in digests.items()
+        for message in [bundle["messages"][key]]
+    ]
+    return [*bundled, *function.known_answers()]
