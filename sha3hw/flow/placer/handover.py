@@ -12,7 +12,6 @@ from .netlist import PAD, Netlist
 from .problem import Problem
 from .settings import PlacerSettings, Unplaceable
 
-NEXTPNR_FLAGS = ("--no-pack", "--no-place")
 _STRONG = format(2, "032b")
 
 
@@ -64,7 +63,7 @@ def _pad_bels(problem: Problem, points: Floats) -> dict[int, str]:
 
 
 def router_settings(settings: PlacerSettings) -> dict[str, str]:
-    if settings.router == "router1":
+    if settings.router != "router2":
         return {"router": "router1"}
     return {
         "router": "router2",

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import handover
+from .carry_timing import mark_carry_slices
 from .density import Density
 from .device import find_device
 from .floor import Floor
@@ -41,12 +42,13 @@ def run_stages(
         raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
     router = handover.router_settings(settings)
     handover.write_back(module, placed, router)
+    pack_again = mark_carry_slices(module, problem)
     period = timing.period(points)
     return Placement(
         wirelength=round(wires.extent(points).sum()),
         estimated_mhz=1000 / period if period else None,
         router_settings=router,
-        nextpnr_flags=handover.NEXTPNR_FLAGS,
+        nextpnr_flags=("--no-place",) if pack_again else ("--no-pack", "--no-place"),
     )
 
 

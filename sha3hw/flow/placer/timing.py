@@ -16,8 +16,8 @@ from .problem import Problem
 
 CLOCK_TO_OUTPUT = 0.395
 SETUP = {"LSR": 0.287, "WRE": 0.266}
-WIRE_PER_TILE = 0.042
-FAN_OUT_PER_DOUBLING = 0.05
+WIRE_PER_TILE = 0.04
+FAN_OUT_PER_DOUBLING = 0.02
 
 ROUTER_NOISE = 0.15
 """Paths within about this much of the longest may turn out to be the longest."""
@@ -30,8 +30,8 @@ def wire_delay(across: Floats, down: Floats) -> Floats:
     across, down = np.abs(across), np.abs(down)
     length = across + down
     turn = np.minimum(np.minimum(across, down), 1)
-    leave = 0.17 * np.minimum(length, 1) + 0.04 * np.minimum(length, 4)
-    return 0.28 + leave + 0.06 * turn + WIRE_PER_TILE * length
+    leave = 0.1 * np.minimum(length, 1) + 0.04 * np.minimum(length, 4)
+    return 0.4 + leave + 0.04 * turn + WIRE_PER_TILE * length
 
 
 def _paths_through(cell: Cell) -> Iterator[tuple[str, int, float]]:

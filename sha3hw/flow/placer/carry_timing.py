@@ -1,0 +1,48 @@
+"""Makes nextpnr time carry chains as it does when it has placed them itself.
+
+The second LUT of a carry slice passes the carry on faster than the first. nextpnr tells the two
+apart by a field that its packer sets and its JSON does not hold, so after a reload it takes every
+LUT for a first one, and doubles each chain's delay. The packer sets the same field for the LUTs
+under a PFUMX. So each carry slice gets a PFUMX with no select and no output, and nextpnr packs
+once more. The multiplexer is in every slice anyway, and no bit of the configuration stands for it.
+"""
+
+from itertools import count
+from typing import Any
+
+from .netlist import LOGIC, PAD
+from .problem import Problem
+
+_SAFE_TO_PACK_AGAIN = {*LOGIC, PAD, "DCCA"}
+
+
+def mark_carry_slices(module: dict[str, Any], problem: Problem) -> bool:
+    """Returns whether it changed the module, which nextpnr must then pack again."""
+    cells = problem.netlist.cells
+    chains = [
+        cluster.luts
+        for cluster in problem.clusters
+        if len(cluster.luts) > 1 and cells[cluster.luts[0]].mode == "CCU2"
+    ]
+    if not chains or any(cell.kind not in _SAFE_TO_PACK_AGAIN for cell in cells):
+        return False
+    named = (bit for net in module.get("netnames", {}).values() for bit in net["bits"])
+    unused = count(1 + max(*problem.netlist.driver, *(b for b in named if isinstance(b, int))))
+
+    def sum_output(index: int) -> list[int]:
+        entry = module["cells"][cells[index].name]
+        if not entry["connections"].get("F"):
+            entry["connections"]["F"] = [next(unused)]
+            entry["port_directions"]["F"] = "output"
+        return entry["connections"]["F"]
+
+    for chain in chains:
+        for first, second in zip(chain[::2], chain[1::2], strict=True):
+            module["cells"][f"{cells[first].name}$SLICE"] = {
+                "type": "PFUMX",
+                "parameters": {},
+                "attributes": {},
+                "port_directions": {"BLUT": "input", "ALUT": "input"},
+                "connections": {"BLUT": sum_output(first), "ALUT": sum_output(second)},
+            }
+    return True
