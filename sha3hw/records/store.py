@@ -1,7 +1,10 @@
 """Reading and writing a results folder."""
 
+import gc
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,6 +54,19 @@ def write_results(results: Results, folder: Path) -> None:
     write_atomically(folder / "results.csv", csv_text(results.current))
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A large file is a million small objects and no garbage; collecting doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def read_results(folder: str | os.PathLike[str]) -> Results:
     """Read a results folder, given by its own name or by that of a results file in it."""
     path = Path(folder)

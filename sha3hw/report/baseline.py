@@ -48,7 +48,7 @@ def against_sha2(points: Sequence[Point]) -> dict[str, list[Pair]]:
 
 
 def overall(pairs: Sequence[Pair], metric: Metric) -> float:
-    """The geometric mean, each FPGA family counting once. Standard cells count only on their own."""
+    """The geometric mean, each FPGA family counting once. Standard cells count only alone."""
     fpgas = [pair for pair in pairs if not is_standard_cells(pair.point.target)]
     families = grouped(fpgas or pairs, lambda pair: pair.point.target.family)
     return geometric_mean(

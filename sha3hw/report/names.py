@@ -17,7 +17,7 @@ def settings(point: Point) -> dict[str, str]:
 
 
 def candidate(hash_name: str) -> str:
-    """The submission behind a hash, whatever its version and sizes: `skein` for `skein512-r2-256`."""
+    """The submission behind a hash, whatever its version: `skein` for `skein512-r2-256`."""
     stem = hash_name.split("-")[0]
     return "skein" if stem.startswith("skein") else stem
 
@@ -82,6 +82,6 @@ def _words(point: Point) -> list[str]:
     keys = [f"{key}={value}" for key, value in settings(point).items()]
     if not point.design.startswith(f"{point.hash}:"):
         return [point.design]
-    if point.preset == "smh" and keys and point.method != "SMH":
+    if point.preset == "smh" and point.method != "SMH":
         return keys  # the default preset with more stages: "SMH" would mislead
     return [point.preset.upper() if point.preset in METHODS else point.preset, *keys]

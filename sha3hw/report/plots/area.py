@@ -33,15 +33,16 @@ def throughput_against_area(points: Sequence[Point], with_published: bool = Fals
 
 def _measured_panel(points: list[Point]) -> Panel:
     labels = short_labels(points)
+    brief = _labels_without_algorithm(points)
     unit = points[0].target.area_unit
     timed = any(point.runs for point in points)
     dots = {}
     for point in points:
         y = point.throughput_gbps if timed else point.bits_per_cycle
-        if point.area and y and point.status != "does-not-fit":
+        if point.area and y and point.status in ("ok", "area-only"):
             low, high = point.gbps_at(point.mhz_worst), point.gbps_at(point.mhz_best)
             spread = (low, high) if low and high and low < high else None
-            label = labels[point.design]
+            label = (brief or labels)[point.design]
             dots[point.design] = Dot(
                 point.area, y, point.algorithm, label, point.method == "MMH", spread
             )
@@ -66,8 +67,18 @@ def _measured_panel(points: list[Point]) -> Panel:
             title=f"{points[0].target.name}, no frequency measured",
             y=Axis("Throughput (bits per cycle)"),
             efficiency_scale=None,
+            front=[],
         )
-    return replace(panel, remark=f"Not shown: {remark}" if remark else "")
+    remark = f"Not shown: {remark}" if remark else ""
+    return replace(panel, remark=remark, keyed=panel.keyed or bool(brief))
+
+
+def _labels_without_algorithm(points: list[Point]) -> dict[str, str]:
+    """For many designs of a few algorithms, which the key can tell apart; otherwise nothing."""
+    algorithms = grouped(points, lambda point: point.algorithm).values()
+    if len(points) <= 12 or not 1 < len(algorithms) <= 5:
+        return {}
+    return {name: label for group in algorithms for name, label in short_labels(group).items()}
 
 
 def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, Dot]]) -> Panel:
@@ -77,13 +88,14 @@ def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, D
         dots = [dot if id(dot) in kept else replace(dot, label="") for dot in dots]
     return Panel(
         title,
-        Axis(f"Area ({unit})"),
+        Axis(f"Area ({unit})") if unit != "GE" else Axis("Area (kGE)", shown_per=1000),
         THROUGHPUT,
         dots,
         [Path([(one.x, one.y), (many.x, many.y)], one.series) for one, many in twins],
         [(dot.x, dot.y) for dot in front],
         efficiency_scale=1000,
         efficiency_unit=f"Mbit/s/{one_unit(unit)}",
+        keyed=len(dots) > MOST_LABELS,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 # Raise this when drawing changes, so that sweeps redraw plots whose data is the same.
 REVISION = 1
 
-Scale = Literal["linear", "log", "log2"]
+Scale = Literal["linear", "log"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Axis:
     title: str
     scale: Scale = "log"
     ticks: dict[float, str] = field(default_factory=dict)  # empty: chosen from the data
+    shown_per: int = 1  # 1000 for an axis in thousands
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Panel:
     efficiency_scale: float | None = None  # draws lines where y × this ÷ x is a round number
     efficiency_unit: str = ""
     remark: str = ""
+    keyed: bool = False  # the labels do not name the series, so the key must
+    labels_at_right: bool = False  # leaves room for labels at the ends of lines
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,13 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from sha3hw.report.plots.axes import GUIDE_COLOUR, draw_efficiency_lines, set_up_axis
 from sha3hw.report.plots.chart import Chart, Panel
@@ -27,12 +30,14 @@ COLUMN = 3.5  # inches, as are the margins around each panel
 LEFT, RIGHT, TOP, BOTTOM = 0.5, 0.27, 0.33, 0.42
 TEXT_LINE = 0.13
 LONGEST_LABEL = 34
+MOST_IN_KEY = 20
 MOST_VECTOR_DOTS = 2000
-FRONT: dict[str, Any] = {"color": "#d0d0d0", "linewidth": 2.2, "solid_capstyle": "butt"}
+FRONT: dict[str, Any] = {"facecolor": "#f2f2f2", "edgecolor": "#b4b4b4", "linewidth": 0.6}
 
 # Okabe and Ito's colours, less yellow. Shapes differ too, and 7 and 9 have no common factor.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b0508f", "#c58500", "#2f9bd8", "#333333")
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", "X", ">")
+Looks = dict[str, dict[str, Any]]  # for each series, its colour and marker
 
 THEME = {
     "font.family": "DejaVu Sans",  # ships with matplotlib, so it is the same everywhere
@@ -82,7 +87,7 @@ def pictures(chart: Chart, formats: Sequence[str]) -> list[bytes]:
 def draw(chart: Chart) -> Figure:
     """One or two panels make one column of a paper; more make two columns."""
     series = grouped((dot.series for panel in chart.panels for dot in panel.dots), str)
-    looks = {
+    looks: Looks = {
         name: {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
         for index, name in enumerate(series)
     }
@@ -125,7 +130,7 @@ def draw(chart: Chart) -> Figure:
 def _plot_height(panel: Panel) -> float:
     """Taller where there are many labels to fit."""
     letters = sum(min(len(dot.label), LONGEST_LABEL) + 4 for dot in panel.dots if dot.label)
-    return min(max(2.1, letters / 190), 5.5) if panel.dots else 0.8
+    return min(max(2.1, 1.6 + letters / 240), 5.5) if panel.dots else 0.8
 
 
 def _remark(panel: Panel) -> list[str]:
@@ -138,19 +143,22 @@ def _shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length // 3]}…{text[-length * 2 // 3 + 1 :]}"
 
 
-def _key(chart: Chart, looks: dict[str, dict[str, str]]) -> dict[str, Line2D]:
+def _key(chart: Chart, looks: Looks) -> dict[str, Artist]:
     panels = chart.panels
     dots = [dot for panel in panels for dot in panel.dots]
-    key = {}
+    key: dict[str, Artist] = {}
 
     def add(name: str, **style: Any) -> None:
         key[name] = Line2D([], [], **{"linestyle": "", "markersize": 4, "mew": 0.8} | style)
 
+    if any(panel.keyed for panel in panels):
+        for name in list(looks)[:MOST_IN_KEY]:
+            add(_shortened(name, 20), **looks[name])
     if chart.hollow_and_filled and len({dot.filled for dot in dots}) > 1:
         add(chart.hollow_and_filled[0], marker="o", color="#333333", markerfacecolor="white")
         add(chart.hollow_and_filled[1], marker="o", color="#333333")
     if any(len(panel.front) > 1 for panel in panels):
-        add("Pareto front", linestyle="-", **FRONT)
+        key["Pareto front"] = Patch(**FRONT)
     if units := {
         panel.efficiency_unit for panel in panels if panel.efficiency_scale and panel.dots
     }:
@@ -162,16 +170,17 @@ def _key(chart: Chart, looks: dict[str, dict[str, str]]) -> dict[str, Line2D]:
         )
     if any(dot.spread for dot in dots):
         add("Worst to best seed", marker="|", markersize=7, color="#333333")
-    if any(not dot.label for panel in panels if panel.front for dot in panel.dots):
-        for name in list(looks)[: len(COLOURS) * 3]:
-            add(_shortened(name, 20), **looks[name])
     return key
 
 
-def _draw_panel(ax: Axes, panel: Panel, looks: dict[str, dict[str, str]]) -> None:
+def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
     dots = panel.dots
     set_up_axis(ax, "x", panel.x, [dot.x for dot in dots], margin=0.16)
     set_up_axis(ax, "y", panel.y, [y for dot in dots for y in dot.spread or [dot.y]], margin=0.12)
+    if panel.labels_at_right and dots:
+        first, last = min(dot.x for dot in dots), max(dot.x for dot in dots)
+        span = max(last / first, 2)
+        ax.set_xlim(first / span**0.06, last * span**0.45)
     ax.set_title(_shortened(panel.title, 46), fontsize=7.5, loc="left", pad=11)
     if panel.remark:
         ax.annotate(
@@ -190,7 +199,9 @@ def _draw_panel(ax: Axes, panel: Panel, looks: dict[str, dict[str, str]]) -> Non
     if panel.efficiency_scale:
         draw_efficiency_lines(ax, panel.efficiency_scale)
     if len(panel.front) > 1:
-        ax.plot(*zip(*panel.front, strict=True), drawstyle="steps-post", zorder=1.5, **FRONT)
+        # Shaded: whatever a point on the front beats in both area and throughput.
+        xs, ys = zip(*panel.front, (ax.get_xlim()[1], panel.front[-1][1]), strict=True)
+        ax.fill_between(xs, ys, ax.get_ylim()[0], step="post", zorder=0.5, **FRONT)
     for path in panel.paths:
         ax.plot(
             *zip(*path.points, strict=True),
@@ -226,10 +237,10 @@ def _draw_panel(ax: Axes, panel: Panel, looks: dict[str, dict[str, str]]) -> Non
             zorder=3,
             rasterized=many,
         )
-    _draw_labels(ax, panel)
+    _draw_labels(ax, panel, looks)
 
 
-def _draw_labels(ax: Axes, panel: Panel) -> None:
+def _draw_labels(ax: Axes, panel: Panel, looks: Looks) -> None:
     named = [dot for dot in panel.dots if dot.label]
     if not named:
         return
@@ -240,13 +251,13 @@ def _draw_labels(ax: Axes, panel: Panel) -> None:
             dot.x,
             dot.y,
             _shortened(dot.label, LONGEST_LABEL),
-            fontsize=7 if len(named) <= 16 else 6,
+            fontsize=7 if len(named) <= 12 else 6,
+            color=tuple(0.6 * part for part in to_rgb(looks[dot.series]["color"])),
             ha="center",
             va="center",
             zorder=4,
-            gid=f"label-{dot.x:g}-{dot.y:g}-{index}",
         )
-        for index, dot in enumerate(named)
+        for dot in named
     ]
     shown = panel.dots[:: len(panel.dots) // 500 + 1]
     radius = (3 if len(panel.dots) <= 20 else 2.3) * pixel
@@ -254,14 +265,17 @@ def _draw_labels(ax: Axes, panel: Panel) -> None:
         to_pixels([(dot.x, dot.spread[end] if dot.spread else dot.y) for dot in shown])
         for end in (0, 1)
     )
-    segments = [pair for path in panel.paths[:200] for pair in pairwise(to_pixels(path.points))]
+    corners = [(b[0], a[1]) for a, b in pairwise(panel.front)]
+    stairs = [place for pair in zip(panel.front, corners, strict=False) for place in pair]
+    outlines = [path.points for path in panel.paths[:200]] + [stairs + panel.front[-1:]]
+    segments = [pair for line in outlines if line for pair in pairwise(to_pixels(line))]
     along_lines = [
         np.linspace(start, end, int(np.hypot(*(end - start)) / (3 * pixel)) + 2)
         for start, end in segments
     ]
     spots = place_labels(
         anchors=to_pixels([(dot.x, dot.y) for dot in named]),
-        sizes=np.array([text.get_window_extent().size for text in texts]) + (2 * pixel, pixel / 2),
+        sizes=np.array([text.get_window_extent().padded(pixel, pixel / 4).size for text in texts]),
         markers=np.hstack([lows - radius, highs + radius]),
         lines=np.vstack([np.empty((0, 2)), *along_lines]),
         frame=ax.get_window_extent().padded(-pixel).extents,

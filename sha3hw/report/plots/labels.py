@@ -10,16 +10,16 @@ Array = NDArray[np.float64]
 
 # Tried in this order, which breaks ties: right, left, above, below, then the directions between.
 ANGLES = (0, 180, 90, 270, 45, 315, 135, 225, 20, 340, 160, 200, 70, 290, 110, 250)
-DISTANCES = (1, 1.6, 2.6, 4, 6, 8.5, 12, 16, 22)  # in marker clearances
+DISTANCES = (1, 1.3, 2.6, 4, 6, 8.5, 12, 16, 22)  # in marker clearances
 LEADER_FROM = 2  # clearances
-PASSES = 12
+PASSES = 8
 
 # What each fault costs, against one clearance of distance.
 OVERLAP = 10_000
-LEADER_THROUGH_LABEL = 8
+LEADER_THROUGH_LABEL = 15
 LEADER_THROUGH_MARKER = 3
 NEARER_ANOTHER_MARKER = 4
-ON_A_LINE = 1.2
+ON_A_LINE = 0.7
 
 
 @dataclass(frozen=True)
@@ -34,22 +34,36 @@ def place_labels(
     """Give each anchor a box of its size inside `frame`.
 
     `markers` are boxes to keep clear, and `lines` points along lines that are better avoided.
-    Each label in turn takes its cheapest candidate, given the others, until none moves.
+    Each label in turn takes its cheapest candidate, given the others, until none moves;
+    of three orders of turns, the cheapest outcome is kept.
     """
     options = [
         _Candidates(anchor, size, markers, lines, frame, clearance)
         for anchor, size in zip(anchors, sizes, strict=True)
     ]
+    labels = range(len(options))
+    orders = (
+        sorted(labels, key=lambda i: -options[i].crowding),
+        sorted(labels, key=lambda i: anchors[i, 1]),
+        sorted(labels, key=lambda i: -anchors[i, 0]),
+    )
+    _, chosen = min((_settle(options, order) for order in orders), key=lambda tried: tried[0])
+    return [option.spot(chosen[index]) for index, option in enumerate(options)]
+
+
+def _settle(options: list["_Candidates"], order: list[int]) -> tuple[float, dict[int, int]]:
+    """The total cost, and each label's choice."""
     chosen: dict[int, int] = {}
-    crowded_first = sorted(range(len(options)), key=lambda i: -options[i].crowding)
     for _ in range(PASSES):
-        before = dict(chosen)
-        for index in crowded_first:
+        before, total = dict(chosen), 0.0
+        for index in order:
             others = [(options[i], choice) for i, choice in chosen.items() if i != index]
-            chosen[index] = int(np.argmin(options[index].costs(others)))
+            costs = options[index].costs(others)
+            chosen[index] = int(np.argmin(costs))
+            total += costs[chosen[index]]
         if chosen == before:
             break
-    return [option.spot(chosen[index]) for index, option in enumerate(options)]
+    return total, chosen
 
 
 class _Candidates:
@@ -73,7 +87,7 @@ class _Candidates:
         centres = self.ends + np.clip(directions * 1.5, -1, 1) * size / 2
         self.boxes = np.hstack([centres - size / 2, centres + size / 2])
         self.has_leader = steps >= LEADER_FROM
-        along = np.linspace(0, 1, 16)[None, :, None]
+        along = np.linspace(0, 1, 12)[None, :, None]
         start = anchor + directions * clearance
         self.leaders = start[:, None] * (1 - along) + self.ends[:, None] * along
 

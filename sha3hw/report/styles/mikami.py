@@ -53,7 +53,7 @@ def small_luffa(selection: Selection, with_published: bool = False) -> Table:
 
 
 def _ends_of_curve(row: Row, point: Point) -> list[Row]:
-    """As in the paper, a standard-cell design has a row for its smallest and its fastest netlist."""
+    """As in the paper, a standard-cell design has a row for each end of its curve."""
     if len(point.curve) < 2:
         return [row]
     ends = {

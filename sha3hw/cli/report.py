@@ -1,0 +1,199 @@
+"""Commands that read stored results: report, plot, page, load, diff and findings."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sha3hw.errors import InputError
+from sha3hw.records import write_atomically
+from sha3hw.report import diff, load
+from sha3hw.report.formats import FORMATS, echo, show
+from sha3hw.report.page import page
+from sha3hw.report.plots import PICTURE_FORMATS, write_chart
+from sha3hw.report.plots.chart import Chart
+from sha3hw.report.plots.kinds import KINDS, charts
+from sha3hw.report.selection import Selection
+from sha3hw.report.styles import STYLES
+
+Command = Callable[..., Any]
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FORMAT_OF_SUFFIX = {".csv": "csv", ".tex": "latex", ".html": "html", ".htm": "html"}
+
+table_format = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="Default: fitted to the terminal, or md if redirected.",
+)
+published_flag = click.option("--published", is_flag=True, help="Add the papers' own figures.")
+picture_folder = click.option(
+    "--out",
+    type=FOLDER,
+    help="Folder for the pictures. Default: DIR, or here if there are several.",
+)
+
+
+def selects_results(command: Command) -> Command:
+    """The arguments that say which stored points a command works on."""
+    for decorator in (
+        click.option("--target", "targets", multiple=True, help="Only this target. Repeatable."),
+        click.option("--hash", "hashes", multiple=True, help="Only this hash. Repeatable."),
+        click.argument(
+            "folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
+        ),
+    ):
+        command = decorator(command)
+    return command
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _save(path: Path, text: str) -> None:
+    if path.name in ("results.json", "results.csv") and path.with_name("results.json").exists():
+        raise InputError(f"{path} holds a sweep's results; choose another name for --out")
+    with _writing(path):
+        write_atomically(path, text)
+    click.echo(f"Wrote {path}", err=True)
+
+
+def _home(folders: Sequence[Path]) -> Path:
+    if len(folders) > 1:
+        return Path()
+    return folders[0] if folders[0].is_dir() else folders[0].parent
+
+
+def _draw(chart: Chart, folder: Path, formats: Sequence[str]) -> None:
+    with _writing(folder):
+        paths = write_chart(chart, folder, list(dict.fromkeys(formats)))
+    click.echo(f"Wrote {', '.join(map(str, paths))}", err=True)
+
+
+@click.command("report")
+@selects_results
+@click.option(
+    "--style",
+    type=click.Choice(list(STYLES), case_sensitive=False),
+    default="akin-2",
+    show_default=True,
+    help="Which paper's table.",
+)
+@table_format
+@published_flag
+@click.option("--out", type=FILE, help="Write to this file; its suffix implies the format.")
+def report_command(
+    folders: Sequence[Path],
+    hashes: Sequence[str],
+    targets: Sequence[str],
+    style: str,
+    format_name: str | None,
+    published: bool,
+    out: Path | None,
+) -> None:
+    """Print a table from one or more results folders. No tool is started."""
+    table = STYLES[style](Selection.read(folders).only(hashes, targets), published)
+    if out:
+        _save(out, FORMATS[format_name or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "md")](table))
+    else:
+        show(table, format_name)
+
+
+@click.command("plot")
+@selects_results
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(list(KINDS), case_sensitive=False),
+    help="Repeatable. Default: every kind for which there are results.",
+)
+@click.option(
+    "--parameter", "parameters", multiple=True, help="Plot efficiency against this. Repeatable."
+)
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(PICTURE_FORMATS, case_sensitive=False),
+    help="Repeatable. Default: all three.",
+)
+@published_flag
+@picture_folder
+def plot_command(
+    folders: Sequence[Path],
+    hashes: Sequence[str],
+    targets: Sequence[str],
+    kinds: Sequence[str],
+    parameters: Sequence[str],
+    formats: Sequence[str],
+    published: bool,
+    out: Path | None,
+) -> None:
+    """Draw plots from one or more results folders."""
+    points = Selection.read(folders).only(hashes, targets).points
+    for chart in charts(points, kinds, parameters, published):
+        _draw(chart, out or _home(folders), formats or PICTURE_FORMATS)
+
+
+@click.command("page")
+@selects_results
+@click.option("--out", type=FILE, help="Default: page.html in DIR, or here if there are several.")
+def page_command(
+    folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], out: Path | None
+) -> None:
+    """Write one interactive HTML page, which needs no network."""
+    text = page(Selection.read(folders).only(hashes, targets))
+    _save(out or _home(folders) / "page.html", text)
+
+
+@click.command("load")
+@selects_results
+@table_format
+@picture_folder
+def load_command(
+    folders: Sequence[Path],
+    hashes: Sequence[str],
+    targets: Sequence[str],
+    format_name: str | None,
+    out: Path | None,
+) -> None:
+    """Print and plot throughput against the number of messages on offer and their length."""
+    selection = Selection.read(folders).only(hashes, targets)
+    show(load.load_table(selection), format_name)
+    _draw(load.load_chart(selection.points), out or _home(folders), PICTURE_FORMATS)
+
+
+@click.command("diff")
+@click.argument("first", metavar="A", type=click.Path(path_type=Path))
+@click.argument("second", metavar="B", type=click.Path(path_type=Path))
+@click.option("--fail-on-regression", is_flag=True, help="Exit with 1 if a point got worse.")
+@click.option(
+    "--tolerance",
+    metavar="PERCENT",
+    type=click.FloatRange(0, 100),
+    default=0.0,
+    help="A change up to this size is no regression.",
+)
+@table_format
+def diff_command(
+    first: Path, second: Path, fail_on_regression: bool, tolerance: float, format_name: str | None
+) -> None:
+    """Show what changed from run A to run B, point by point."""
+    before, after = Selection.read([first]), Selection.read([second])
+    changes = diff.compare(before, after, tolerance)
+    if changes or format_name:
+        show(diff.diff_table(before, after, changes), format_name)
+    else:
+        echo("\n".join([diff.summary(before, after, changes), *diff.tool_notes(before, after), ""]))
+    if fail_on_regression and any(change.worse for change in changes):
+        sys.exit(1)

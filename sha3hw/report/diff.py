@@ -1,0 +1,176 @@
+"""What changed between two runs, point by point."""
+
+from dataclasses import dataclass, field
+
+from sha3hw.records import Point
+from sha3hw.records.rows import Value
+from sha3hw.report.selection import Selection
+from sha3hw.report.styles import common
+from sha3hw.report.table import Column, Mark, Row, Table, counted, listed
+
+# A point that moves down this list has lost figures.
+STANDING = ("ok", "area-only", "does-not-fit")
+
+
+@dataclass
+class Change:
+    before: Point | None
+    after: Point | None
+    worse: list[str] = field(default_factory=list)
+    better: list[str] = field(default_factory=list)
+    neutral: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [*self.worse, *self.better, *self.neutral]
+
+    @property
+    def verdict(self) -> str:
+        if not (self.before and self.after):
+            return "added" if self.after else "removed"
+        return "regression" if self.worse else "improvement" if self.better else "neutral"
+
+
+def compare(before: Selection, after: Selection, tolerance: float = 0) -> list[Change]:
+    """One entry for each point that differs. A change within `tolerance` percent is neutral."""
+    old, new = ({point.key: point for point in run.points} for run in (before, after))
+    changes = [_change(old.get(key), new.get(key), tolerance) for key in {**old, **new}]
+    return [change for change in changes if change.remarks or not (change.before and change.after)]
+
+
+def _change(before: Point | None, after: Point | None, tolerance: float) -> Change:
+    change = Change(before, after)
+    if not (before and after):
+        return change
+    if before.status != after.status:
+        rise = _standing(before) - _standing(after)
+        wrong = after.status == "wrong-digest"
+        side = change.worse if rise < 0 or wrong else change.better if rise else change.neutral
+        side.append(f"{before.status} → {after.status}")
+    if before.target.area_unit != after.target.area_unit:
+        change.neutral.append("areas are in different units")
+        return change
+
+    def weigh(old: float, new: float, up: str, down: str, more_is_better: bool = False) -> None:
+        remark = up if new > old else down
+        if old and abs(new / old - 1) * 100 <= tolerance:
+            change.neutral.append(f"{remark}, within the tolerance")
+        else:
+            (change.better if (new > old) == more_is_better else change.worse).append(remark)
+
+    old_costs, new_costs = _costs(before), _costs(after)
+    for name, old in old_costs.items():
+        if new_costs.get(name, old) != old:
+            weigh(old, new_costs[name], f"more {name}", f"less {name}")
+    if before.mhz and after.mhz and before.mhz != after.mhz:
+        spread = max(_spread(before), _spread(after))
+        if abs(after.mhz - before.mhz) <= spread:
+            change.neutral.append("frequency within the seeds' spread")
+        else:
+            seeds = len(before.runs) > 1 or len(after.runs) > 1
+            judged = "beyond the seeds' spread" if seeds else "(one seed: spread unknown)"
+            weigh(before.mhz, after.mhz, f"faster {judged}", f"slower {judged}", True)
+    if not change.remarks and _details(before) != _details(after):
+        change.neutral.append("other LUT, flip-flop or seed figures")
+    return change
+
+
+def _standing(point: Point) -> int:
+    return STANDING.index(point.status) if point.status in STANDING else len(STANDING)
+
+
+def _costs(point: Point) -> dict[str, float]:
+    costs: dict[str, float] = {}
+    if used := point.resources:
+        costs |= {"area": used.area, "DSP": used.dsps, "block RAM": used.brams}
+    if cycles := point.cycles:
+        costs |= {
+            "time per block": cycles.cycles_per_block,
+            "latency": cycles.latency_cycles,
+            "overhead": cycles.overhead_cycles,
+        }
+    return costs
+
+
+def _details(point: Point) -> tuple[object, ...]:
+    used = point.resources
+    return used and (used.luts, used.ffs), sorted(run.mhz for run in point.runs)
+
+
+def _spread(point: Point) -> float:
+    return (point.mhz_best or 0) - (point.mhz_worst or 0)
+
+
+def diff_table(before: Selection, after: Selection, changes: list[Change]) -> Table:
+    columns = [
+        common.DESIGN,
+        common.TARGET,
+        Column("verdict", "Verdict"),
+        Column("area", "Area", "", 0),
+        Column("mhz", "Frequency", "MHz", 0),
+        Column("spread", "Spread", "MHz", 1, optional=True),
+        Column("cycles", "Cycles per block", "", 0, optional=True),
+        Column("efficiency", "Efficiency", "", 0),
+        Column("why", "Change"),
+    ]
+    table_notes = [
+        summary(before, after, changes),
+        "Spread is the best seed less the worst, in whichever run has the wider one. Frequencies "
+        "are medians.",
+        *tool_notes(before, after),
+    ]
+    return Table("Changes between two runs", columns, [list(map(_row, changes))], table_notes)
+
+
+def summary(before: Selection, after: Selection, changes: list[Change]) -> str:
+    total = len({point.key for run in (before, after) for point in run.points})
+    regressions = sum(bool(change.worse) for change in changes)
+    return f"{len(changes):,} of {counted(total, 'point')} changed; {counted(regressions, 'regression')}."
+
+
+def tool_notes(before: Selection, after: Selection) -> list[str]:
+    if before.tools == after.tools:
+        return []
+    old, new = (
+        listed(tool for tool in run.tools if tool not in other.tools) or "nothing"
+        for run, other in ((before, after), (after, before))
+    )
+    return [f"The tools differ: the first run used {old} where the second used {new}."]
+
+
+def _row(change: Change) -> Row:
+    before, after = change.before, change.after
+    point = after or before
+    assert point
+    old, new = (
+        (each.area, each.mhz, each.cycles and each.cycles.cycles_per_block) if each else (None,) * 3
+        for each in (before, after)
+    )
+    comparable = before and after and before.target.area_unit == after.target.area_unit
+    cells: dict[str, Value] = {
+        "design": point.design,
+        "target": point.target.name,
+        "verdict": change.verdict,
+        "area": _from_to(old[0], new[0], ",.0f"),
+        "mhz": _from_to(old[1], new[1], ".2f"),
+        "spread": max(_spread(each) for each in (before, after) if each) or None,
+        "cycles": _from_to(old[2], new[2], "g") if before and after and old[2] != new[2] else None,
+        "efficiency": _percent(before.efficiency, after.efficiency)
+        if before and after and comparable
+        else None,
+        "why": "; ".join(change.remarks),
+    }
+    failure = (Mark(after.status, after.reason),) if after and after.status != "ok" else ()
+    return Row(cells, failure)
+
+
+def _from_to(old: float | None, new: float | None, spec: str) -> str:
+    texts = ["–" if value is None else format(value, spec) for value in (old, new)]
+    if old == new:
+        return texts[0]
+    percent = _percent(old, new)
+    return " → ".join(texts) + (f" ({percent})" if percent else "")
+
+
+def _percent(old: float | None, new: float | None) -> str | None:
+    return f"{new / old - 1:+.1%}".replace("-", "−") if old and new else None

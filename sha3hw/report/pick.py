@@ -1,0 +1,140 @@
+"""The best measured design under a user's constraints, for each target on its own."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sha3hw.errors import InputError
+from sha3hw.records import Point
+from sha3hw.report.names import export_command
+from sha3hw.report.notes import one_unit
+from sha3hw.report.selection import by_target
+from sha3hw.report.table import counted, listed, number, one_line
+from sha3hw.report.workloads import Workload
+
+GOALS = ("efficiency", "throughput", "area")
+NEAREST_SHOWN = 3
+
+# The cycles that a point's design takes for the workload. Raises InputError if it cannot run it.
+Simulate = Callable[[Point, Workload], int]
+
+
+@dataclass(frozen=True)
+class Needs:
+    min_gbps: float | None = None
+    max_luts: int | None = None
+    max_ffs: int | None = None
+    clock: float | None = None
+    workload: Workload | None = None
+    goal: str = "efficiency"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    point: Point
+    mhz: float  # the system's clock, or else the design's own
+    gbps: float
+    area: float
+    misses: dict[str, float]  # each constraint that it misses, and by what factor
+    cycles: int | None = None  # for the workload
+
+    @property
+    def efficiency(self) -> float:
+        return self.gbps * 1000 / self.area
+
+    @property
+    def distance(self) -> float:
+        return sum(map(math.log, self.misses.values()))
+
+    def rank(self, goal: str) -> tuple[float, ...]:
+        """Lower is better; of equals, the smaller and then the faster."""
+        scores = {"efficiency": -self.efficiency, "throughput": -self.gbps, "area": self.area}
+        first = scores[goal] if self.cycles is None else self.cycles / self.mhz
+        return first, self.area, -self.gbps
+
+
+def assess(point: Point, needs: Needs) -> Candidate:
+    """`point` has a frequency."""
+    used, worst, mhz = point.resources, point.mhz_worst, needs.clock or point.mhz
+    assert used and worst and mhz
+    misses = {}
+    if needs.clock and worst < needs.clock:
+        misses[f"its worst seed reaches {worst:.2f} MHz, not {needs.clock:g}"] = needs.clock / worst
+        mhz = worst
+    gbps = point.gbps_at(mhz) or 0
+    if needs.min_gbps and gbps < needs.min_gbps:
+        misses[f"{gbps:.4g} Gbit/s is below {needs.min_gbps:g}"] = needs.min_gbps / gbps
+    for count, limit, what in (
+        (used.luts, needs.max_luts, "LUTs"),
+        (used.ffs, needs.max_ffs, "flip-flops"),
+    ):
+        if limit and count is None:
+            misses[f"this target has no count of {what}"] = math.inf
+        elif limit and count and count > limit:
+            misses[f"{count:,} {what} are more than {limit:,}"] = count / limit
+    return Candidate(point, mhz, gbps, used.area, misses)
+
+
+def advice(points: Sequence[Point], needs: Needs, simulate: Simulate, top: int = 1) -> str:
+    """For each target the best designs with the command that exports them, or the nearest."""
+    measured = [point for point in points if point.efficiency]
+    if not measured:
+        statuses = listed(point.status for point in points) or "no points"
+        raise InputError(f"no design here has a measured frequency ({statuses}), so none can win")
+    paragraphs = []
+    if workload := needs.workload:
+        hashes = listed(point.hash for point in measured)
+        measured = [point for point in measured if workload.suits(point)]
+        if not measured:
+            raise InputError(f"the workload needs {workload.needs}; these results have {hashes}")
+        paragraphs.append([f"Workload: {workload}."])
+    for target, group in by_target(measured).items():
+        paragraphs += _for_target(target, [assess(p, needs) for p in group], needs, simulate, top)
+    return "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs) + "\n"
+
+
+def _for_target(
+    target: str, candidates: list[Candidate], needs: Needs, simulate: Simulate, top: int
+) -> list[list[str]]:
+    qualified = [candidate for candidate in candidates if not candidate.misses]
+    if not qualified:
+        nearest = sorted(candidates, key=lambda each: (each.distance, each.rank(needs.goal)))
+        lines = [f"Nothing on {target} qualifies. The nearest:"]
+        lines += (f"  {c.point.design}: {'; '.join(c.misses)}" for c in nearest[:NEAREST_SHOWN])
+        return [lines]
+    skipped = []
+    if needs.workload:
+        timed = []
+        for candidate in qualified:
+            try:
+                timed.append(replace(candidate, cycles=simulate(candidate.point, needs.workload)))
+            except InputError as error:
+                skipped.append(f"Not ranked on {target}: {candidate.point.design}: {error}")
+        qualified = timed
+    qualified.sort(key=lambda candidate: candidate.rank(needs.goal))
+    goal = "time for the workload" if needs.workload else needs.goal
+    among = f"{len(qualified):,} of {counted(len(candidates), 'design')} ranked"
+    paragraphs = [
+        _described(f"Best on {target} by {goal} ({among})" if place == 1 else f"{place}", each)
+        for place, each in enumerate(qualified[:top], 1)
+    ]
+    return [*paragraphs, skipped] if skipped else paragraphs
+
+
+def _described(heading: str, candidate: Candidate) -> list[str]:
+    point = candidate.point
+    used, unit = point.resources, point.target.area_unit
+    assert used
+    counts = [(used.luts, "LUTs"), (used.ffs, "flip-flops"), (used.dsps, "DSPs")]
+    parts = ", ".join(f"{count:,} {name}" for count, name in counts if count)
+    lines = [
+        f"{heading}: {point.design}",
+        f"  {number(candidate.gbps)} Gbit/s at {candidate.mhz:.1f} MHz, with "
+        f"{counted(point.messages_in_flight, 'message')} in flight",
+        f"  {candidate.area:,.0f} {unit}{f' ({parts})' if parts else ''}, "
+        f"{number(candidate.efficiency)} Mbit/s per {one_unit(unit)}",
+    ]
+    if candidate.cycles is not None:
+        time = number(candidate.cycles / candidate.mhz)
+        lines.insert(1, f"  {time} µs ({counted(candidate.cycles, 'simulated cycle')})")
+    return [*lines, f"  {export_command(point) or 'It is an external core: use its own sources.'}"]

@@ -1,0 +1,90 @@
+"""Efficiency against one parameter, with a line through the designs that differ only in it."""
+
+from collections.abc import Sequence
+
+from sha3hw.errors import InputError, did_you_mean
+from sha3hw.records import Point
+from sha3hw.report.names import settings, short_labels
+from sha3hw.report.notes import one_unit
+from sha3hw.report.plots.area import MOST_LABELS, target_title
+from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path
+from sha3hw.report.selection import by_target, grouped
+from sha3hw.report.table import listed
+
+MOST_TICKS = 12
+
+
+def _values(point: Point) -> dict[str, int | str]:
+    return {"digest_bits": point.digest_bits, **point.parameters}
+
+
+def varied_parameters(points: Sequence[Point]) -> list[str]:
+    """The keys that design names spell out and that take several values."""
+    measured = [point for point in points if point.efficiency]
+    named = sorted({key for point in measured for key in settings(point)})
+    return [
+        key
+        for key in named
+        if len({point.parameters[key] for point in measured if key in point.parameters}) > 1
+    ]
+
+
+def efficiency_against(points: Sequence[Point], parameter: str) -> Chart:
+    known = sorted({key for point in points for key in _values(point)})
+    if parameter not in known:
+        raise InputError(
+            f"no design in these results has a parameter `{parameter}`; they have "
+            f"{listed(known, 30)}{did_you_mean(parameter, known)}"
+        )
+    measured = [point for point in points if point.efficiency and parameter in _values(point)]
+    panels = [_panel(group, parameter) for group in by_target(measured).values()]
+    safe_name = "".join(char if char.isalnum() else "-" for char in parameter)
+    return Chart(f"efficiency-{safe_name}", panels)
+
+
+def _panel(points: list[Point], parameter: str) -> Panel:
+    axis, place_of = _axis([_values(point)[parameter] for point in points], parameter)
+    lines = list(grouped(points, lambda point: _all_but(point, parameter)).values())
+    labels = short_labels([_without(line[0], parameter) for line in lines])
+    dots, paths = [], []
+    for line in lines:
+        line.sort(key=lambda point: place_of[_values(point)[parameter]])
+        places = [(place_of[_values(p)[parameter]], p.efficiency or 0) for p in line]
+        paths.append(Path(places, line[0].algorithm))
+        for point, place in zip(line, places, strict=True):
+            low, high = (
+                point.efficiency_at(mhz, point.area) or 0
+                for mhz in (point.mhz_worst, point.mhz_best)
+            )
+            named = point is line[-1] and len(lines) <= MOST_LABELS
+            label = labels.get(_without(point, parameter).design, point.algorithm) if named else ""
+            spread = (low, high) if low < high else None
+            dots.append(Dot(*place, point.algorithm, label, point.method == "MMH", spread))
+    unit = one_unit(points[0].target.area_unit)
+    efficiency = Axis(f"Efficiency (Mbit/s/{unit})", "linear")
+    keyed = len(lines) > MOST_LABELS
+    return Panel(target_title(points[0]), axis, efficiency, dots, paths, keyed=keyed)
+
+
+def _all_but(point: Point, parameter: str) -> tuple[str, ...]:
+    if parameter == "digest_bits":
+        return point.family, point.design.removeprefix(point.hash)
+    return (_without(point, parameter).design,)
+
+
+def _without(point: Point, parameter: str) -> Point:
+    """The point under the name of its line."""
+    name, *keys = point.design.split(",")
+    kept = [key for key in keys if not key.startswith(f"{parameter}=")]
+    # Along a line the method may change, so the label must not name one.
+    return point.model_copy(update={"design": ",".join([name, *kept]), "method": ""})
+
+
+def _axis(values: list[int | str], parameter: str) -> tuple[Axis, dict[int | str, float]]:
+    numbers = sorted({value for value in values if isinstance(value, int)})
+    if len(numbers) < len(set(values)):
+        words = {value: float(index) for index, value in enumerate(dict.fromkeys(values))}
+        return Axis(parameter, "linear", {x: str(word) for word, x in words.items()}), words
+    wide = numbers[0] > 0 and numbers[-1] >= 8 * numbers[0]
+    ticks = {float(n): str(n) for n in numbers} if len(numbers) <= MOST_TICKS else {}
+    return Axis(parameter, "log" if wide else "linear", ticks), {n: float(n) for n in numbers}
