@@ -1,1 +1,29 @@
-"""Design-space exploration for hash hardware."""
+"""Design-space exploration for hash hardware.
+
+These names are the public API, with those of `sha3hw.describe` for plug-ins. Each is imported on
+first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sha3hw.design import Design
+    from sha3hw.errors import InputError
+    from sha3hw.records import load_results
+    from sha3hw.sweep.api import run_sweep
+
+__all__ = ["Design", "InputError", "load_results", "run_sweep"]
+
+_HOMES = {
+    "Design": "design",
+    "InputError": "errors",
+    "load_results": "records",
+    "run_sweep": "sweep.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -66,6 +66,8 @@ class Hash(ABC):
 
     title: str
     sizes: Sequence[int] = (224, 256, 384, 512)
+    extendable = False
+    """A shorter digest is the start of a longer one."""
     rounds: int
     padding: Padding
     parameters: Sequence[Parameter]
@@ -87,6 +89,11 @@ class Hash(ABC):
     def known_answers(self) -> Sequence[tuple[Message, bytes]]:
         """A few digests from outside this project. Built-in hashes have theirs in the catalog."""
         return ()
+
+    def agrees(self, digest: bytes, known: bytes) -> bool:
+        if self.extendable and digest and known:
+            return digest[: len(known)] == known[: len(digest)]
+        return digest == known
 
     def refuses(self, settings: Settings, target: str) -> str | None:
         """Why this architecture cannot be built for the target, if it cannot."""

@@ -15,7 +15,7 @@ class AmaranthSimulator:
     def __init__(self, component: wiring.Component) -> None:
         fragment, self._signals, _ = with_clocks(component)
         self._simulator = Simulator(fragment)
-        self._simulator.add_testbench(self._testbench)
+        self._used = False
         self._bench: Callable[[Pins], Any]
         self._result: Any = None
 
@@ -24,7 +24,11 @@ class AmaranthSimulator:
 
     def run(self, bench: Callable[[Pins], T]) -> T:
         self._bench = bench
-        self._simulator.reset()
+        if self._used:
+            self._simulator.reset()
+        else:
+            self._simulator.add_testbench(self._testbench)
+        self._used = True
         self._simulator.run()
         return self._result
 

@@ -35,10 +35,8 @@ def simulator_for(design: Design, kind: str = "auto", blocks: int = 0) -> Simula
     only_yosys_reads_it = design.external or design.machine().primitives
     if kind == "cxxrtl" and not cxxrtl.compiler():
         raise InputError("the cxxrtl simulator needs a C++ compiler: install one, or set CXX")
-    if kind == "auto" and cxxrtl.compiler():
-        if only_yosys_reads_it or blocks * _trips(design) > CYCLES_THAT_REPAY_COMPILING:
-            kind = "cxxrtl"
-    if kind == "cxxrtl":
+    worth_compiling = only_yosys_reads_it or blocks * _trips(design) > CYCLES_THAT_REPAY_COMPILING
+    if kind == "cxxrtl" or (kind == "auto" and worth_compiling and cxxrtl.compiler()):
         return cxxrtl.CxxrtlSimulator(design.circuit())
     if only_yosys_reads_it:
         from sha3hw.flow.stages import circuit_simulator

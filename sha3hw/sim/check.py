@@ -42,9 +42,7 @@ def check_model(design: Design) -> None:
             "error", f"{design.hash} has no known answers to check its model against"
         )
     for message, digest in answers:
-        computed = model_of(design.hash)(message)
-        shared = min(len(digest), len(computed))
-        if computed[:shared] != digest[:shared]:
+        if not design.function.agrees(model_of(design.hash)(message), digest):
             reason = f"the model misses the known answer for a message of {message.bits} bits"
             raise StageFailure("wrong-digest", reason)
 

@@ -86,6 +86,7 @@ class Keccak(Hash):
 
 class Shake(Keccak):
     sizes = range(8, 2**20 + 1, 8)
+    extendable = True
 
     def __init__(self, family: str, digest_bits: int) -> None:
         Hash.__init__(self, family, digest_bits)

@@ -1,0 +1,79 @@
+"""What `sha3hw list` prints."""
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sha3hw.describe import Hash
+from sha3hw.design import Design, examples, parameters_of
+from sha3hw.flow.targets import TARGETS
+from sha3hw.hashes import in_words
+
+
+def _print(title: str, header: list[str], rows: list[list[str]]) -> None:
+    table = Table(title=Text(title), title_justify="left", title_style="bold", box=None)
+    for place, name in enumerate(header):
+        table.add_column(name, no_wrap=place == 0, overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table, "")
+
+
+def _parameter_rows(design: Design) -> list[list[str]]:
+    return [
+        [p.name, str(design.parameters[p.name]), in_words(p.legal(design.parameters)), p.help]
+        for p in parameters_of(design.function)
+    ]
+
+
+def _own_parameters(function: Hash) -> str:
+    return ", ".join(parameter.name for parameter in function.parameters)
+
+
+def print_all() -> None:
+    functions = examples()
+    _print(
+        "Hashes (name one with its size, as in luffa-256)",
+        ["hash", "sizes", "presets", "parameters"],
+        [
+            [f.family, in_words(f.sizes), ", ".join(f.presets), _own_parameters(f)]
+            for f in functions
+        ],
+    )
+    first = functions[0]
+    shared = [p for p in parameters_of(first) if p not in first.parameters]
+    _print(
+        "Parameters of every hash (`sha3hw list HASH` explains them all, with their values)",
+        ["parameter", "meaning"],
+        [[parameter.name, parameter.help] for parameter in shared],
+    )
+    _print(
+        "Targets",
+        ["target", "technology", "area in"],
+        [
+            [name, target.describe()["technology"], target.area_unit]
+            for name, target in TARGETS.items()
+        ],
+    )
+
+
+def print_hash(name: str) -> None:
+    """`name` is a family, a hash or a whole design."""
+    by_family = {function.family: function.name for function in examples()}
+    design = Design.parse(by_family.get(name.strip().lower(), name))
+    _print(
+        f"Presets of {design.hash} ({design.block_bits}-bit blocks)",
+        ["preset", "sets", "what it is"],
+        [
+            [preset_name, ",".join(f"{k}={v}" for k, v in preset.settings.items()), preset.help]
+            for preset_name, preset in design.function.presets.items()
+        ],
+    )
+    _print(
+        f"Parameters of {design} (legal values depend on the parameters above them)",
+        ["parameter", "value", "legal values", "meaning"],
+        _parameter_rows(design),
+    )

@@ -1,0 +1,86 @@
+"""Compares a simulated core, or its model, with known answers."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sha3hw import interfaces
+from sha3hw.describe import Message
+from sha3hw.design import Design, model_of
+from sha3hw.errors import InputError
+from sha3hw.hashes import known_answers
+from sha3hw.sim.bench import Bench, simulator_for
+from sha3hw.sim.check import STALLS, awkward_messages
+from sha3hw.sim.traffic import Traffic
+from sha3hw.sim.vectors import HASHES_PER_CHECKPOINT, Vector, VectorFile, monte_carlo, read_vectors
+
+Digests = Callable[[Sequence[Message]], list[bytes]]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    checked: int
+    wrong: list[tuple[Vector, bytes]]
+    """Each with the digest that came out."""
+    skipped: int = 0
+    """Messages that end in a partial byte, which a bus of bytes cannot carry."""
+
+
+def digests_of(design: Design, simulator: str, bits: int, traffic: Traffic) -> Digests:
+    """A way to hash messages of about this many bits in all. `model` simulates nothing."""
+    if simulator == "model":
+        return lambda messages: [model_of(design.hash)(message) for message in messages]
+    bench = Bench(design, simulator_for(design, simulator, bits // design.block_bits))
+    return lambda messages: [outcome.digest for outcome in bench.run(messages, traffic)]
+
+
+def verify(
+    design: Design,
+    path: Path | None = None,
+    simulator: str = "auto",
+    seed: int = 0,
+    limit: int | None = None,
+) -> Verdict:
+    """Without a file, the bundled known answers and the model's digests stand in."""
+    file = read_vectors(path) if path else _own_vectors(design, seed)
+    vectors = file.vectors[:limit]
+    for vector in vectors:
+        if 8 * len(vector.digest) != design.digest_bits and not design.function.extendable:
+            raise InputError(
+                f"{vector.label} has a digest of {8 * len(vector.digest)} bits, "
+                f"but {design.hash} gives {design.digest_bits}"
+            )
+    usable = vectors
+    if simulator != "model" and interfaces.takes_whole_bytes(design):
+        usable = [vector for vector in vectors if vector.message.bits % 8 == 0]
+    if not usable:
+        raise InputError(f"{path} has no message of whole bytes, which is all this bus can carry")
+
+    bits = sum(vector.message.bits + design.block_bits for vector in usable)
+    if file.seed is None:
+        digests = digests_of(design, simulator, bits, Traffic(stall=STALLS, seed=seed))
+        found = digests([vector.message for vector in usable])
+    else:
+        digests = digests_of(design, simulator, bits * HASHES_PER_CHECKPOINT, Traffic())
+        chain = monte_carlo(file.seed, design.family, lambda data: digests([Message.of(data)])[0])
+        found = [next(chain) for _ in usable]
+    wrong = [
+        (vector, digest)
+        for vector, digest in zip(usable, found, strict=True)
+        if not design.function.agrees(digest, vector.digest)
+    ]
+    return Verdict(len(usable), wrong, len(vectors) - len(usable))
+
+
+def _own_vectors(design: Design, seed: int) -> VectorFile:
+    model = model_of(design.hash)
+    known = [
+        Vector(message, digest, f"the known answer of {message.bits} bits")
+        for message, digest in known_answers(design.function)
+    ]
+    modelled = [
+        Vector(message, model(message), f"the message of {message.bits} bits {message.data.hex()}")
+        for message in awkward_messages(design, random.Random(seed))
+    ]
+    return VectorFile(known + modelled)
