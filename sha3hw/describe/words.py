@@ -184,7 +184,12 @@ def reduce_early_first(words: Iterable[Word], combine: Callable[[Word, Word], Wo
 
 
 def xor(words: Iterable[Word]) -> Word:
-    return reduce_early_first(words, operator.xor)
+    """In groups of four, since a mapper cannot regroup a tree to fill its four-input LUTs."""
+    terms = list(words)
+    while len(terms) > 4:
+        terms.sort(key=lambda word: word.arrival)
+        terms = [*terms[4:], reduce_early_first(terms[:4], operator.xor)]
+    return reduce_early_first(terms, operator.xor)
 
 
 def any_of(flags: Iterable[Word]) -> Word:
