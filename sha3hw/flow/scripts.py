@@ -1,22 +1,20 @@
 """The parts of the Yosys scripts that all families share."""
 
-from dataclasses import dataclass
-
 from sha3hw.flow.netlist import TOP
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How logic becomes LUTs: an ABC script, in which `{k}` is the LUT's size."""
-
-    abc: str
-    summary: str
+def _best_of(*preparations: str, goal: str = "") -> str:
+    """ABC maps each form of the logic, and keeps the shallowest; of those, the smallest."""
+    trials = (f"&get -n; {prepare}; &if {goal}; &save {goal}" for prepare in preparations)
+    return f"strash; {'; '.join(trials)}; &load; &put"
 
 
+# Rewriting mostly harms hashes: their logic is XOR trees, shared as the designers meant them to be.
+_AS_WRITTEN, _BALANCED, _REWRITTEN = "&st", "&b", "&dc2; &dch"
 LUT_RECIPES = {
-    "default": Recipe("strash; if -F 2 -A 4 -C 16", "least depth, then least area, as written"),
-    "area": Recipe("strash; if -a -F 2 -A 4 -C 16; mfs2", "least area, whatever the depth"),
-    "restructure": Recipe("strash; dch; if -F 2 -A 4 -C 16; mfs2", "may rewrite the logic"),
+    "default": _best_of(_AS_WRITTEN, _BALANCED),
+    "restructure": _best_of(_AS_WRITTEN, _BALANCED, "&dch", _REWRITTEN, "&synch2"),
+    "area": _best_of(_AS_WRITTEN, _BALANCED, _REWRITTEN, goal="-a"),
 }
 STOCK = "stock"
 """The family's own Yosys command and nextpnr's defaults: what the others are measured against."""

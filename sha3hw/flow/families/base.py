@@ -59,7 +59,7 @@ class Family:
         return {
             "synth.ys": scripts.yosys_script(self.commands(stock)),
             "adders.v": scripts.ADDER_MAP,
-            "map.abc": scripts.abc_script(scripts.LUT_RECIPES[recipe].abc),
+            "map.abc": scripts.abc_script(scripts.LUT_RECIPES[recipe]),
         }
 
     def count(self, module: Module, target: Target) -> Resources:

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from sha3hw.flow.targets import Target
 
 
-def _commands(stock: str, name: str, carry_map: str, cell_map: str) -> list[str]:
+def _commands(stock: str, name: str, memories: list[str], carry_map: str, cell_map: str) -> list[str]:
     return [
         *scripts.read_cells(f"+/lattice/cells_sim_{name}.v", f"+/lattice/cells_bb_{name}.v"),
         *scripts.WORD_LEVEL,
         *scripts.CARRY_CHAINS,
-        f"{stock} -run map_ram:map_ffram",
+        *memories,
         *scripts.to_gates(carry_map),
         f"{stock} -run map_ffs:map_luts",
         *scripts.map_luts(4),
@@ -42,7 +42,8 @@ class Ecp5(RoutedFamily):
         return "synth_ecp5 -nobram -nodsp"
 
     def commands(self, stock: str) -> list[str]:
-        return _commands(stock, "ecp5", "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v")
+        memories = [f"{stock} -run map_ram:map_ffram"]
+        return _commands(stock, "ecp5", memories, "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v")
 
     def device_arguments(self, target: Target) -> list[str]:
         device = [f"--{target.device}", "--package", target.package, "--speed", target.speed]
@@ -77,7 +78,12 @@ class Nexus(RoutedFamily):
         return "synth_nexus -nobram -nodsp -noiopad"
 
     def commands(self, stock: str) -> list[str]:
-        return _commands(stock, "nexus", "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v")
+        # LUT RAM only: the maps of the block RAMs take Yosys a quarter of a minute to read.
+        memories = [
+            "memory_libmap -lib +/lattice/lutrams_nexus.txt",
+            "techmap -map +/lattice/lutrams_map_nexus.v",
+        ]
+        return _commands(stock, "nexus", memories, "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v")
 
     def device_arguments(self, target: Target) -> list[str]:
         return ["--device", target.device, "--pdc", "pins.pdc", "--router", "router1"]
