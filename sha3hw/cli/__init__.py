@@ -20,6 +20,7 @@ COMMANDS = {
     "page": ("report", "Write one interactive HTML page from stored results."),
     "load": ("report", "Show throughput against the number and length of messages."),
     "diff": ("report", "Compare two runs, point by point."),
+    "findings": ("report", "Judge the papers' claims by stored results."),
     "pick": ("pick", "Name the best measured design for your constraints."),
     "export": ("export", "Write a core as Verilog, with a testbench and a data sheet."),
     "replay": ("replay", "Write a folder that rebuilds one point without sha3hw."),

@@ -53,7 +53,7 @@ def _simulate(point: Point, job: Workload) -> int:
 @click.option(
     "--workload",
     metavar="JOB",
-    help=f"Rank by simulated time for {', '.join(NAMED)}, or input=BYTES,output=BYTES,concurrent=N.",
+    help=f"Rank by simulated time: {', '.join(NAMED)}, or input=BYTES,output=BYTES,concurrent=N.",
 )
 @click.option("--top", type=click.IntRange(1), default=1, metavar="N", help="Show the best N.")
 def pick_command(

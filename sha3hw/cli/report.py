@@ -10,7 +10,7 @@ import click
 
 from sha3hw.errors import InputError
 from sha3hw.records import write_atomically
-from sha3hw.report import diff, load
+from sha3hw.report import diff, findings, load
 from sha3hw.report.formats import FORMATS, echo, show
 from sha3hw.report.page import page
 from sha3hw.report.plots import PICTURE_FORMATS, write_chart
@@ -197,3 +197,15 @@ def diff_command(
         echo("\n".join([diff.summary(before, after, changes), *diff.tool_notes(before, after), ""]))
     if fail_on_regression and any(change.worse for change in changes):
         sys.exit(1)
+
+
+@click.command("findings")
+@click.argument("folder", metavar="[DIR]", default="results", type=FOLDER)
+@click.option("--update", type=FILE, help="Rebuild the generated part of this page instead.")
+def findings_command(folder: Path, update: Path | None) -> None:
+    """Judge the five papers' claims by the results folders inside DIR (default: results)."""
+    text = findings.markdown_page(folder)
+    if update:
+        _save(update, findings.updated(update, text))
+    else:
+        echo(text)

@@ -26,9 +26,11 @@ class Change:
 
     @property
     def verdict(self) -> str:
+        if self.worse:
+            return "regression"
         if not (self.before and self.after):
             return "added" if self.after else "removed"
-        return "regression" if self.worse else "improvement" if self.better else "neutral"
+        return "improvement" if self.better else "neutral"
 
 
 def compare(before: Selection, after: Selection, tolerance: float = 0) -> list[Change]:
@@ -41,6 +43,8 @@ def compare(before: Selection, after: Selection, tolerance: float = 0) -> list[C
 def _change(before: Point | None, after: Point | None, tolerance: float) -> Change:
     change = Change(before, after)
     if not (before and after):
+        if after and after.failed:
+            change.worse.append("a new point that fails")
         return change
     if before.status != after.status:
         rise = _standing(before) - _standing(after)
@@ -124,8 +128,8 @@ def diff_table(before: Selection, after: Selection, changes: list[Change]) -> Ta
 
 def summary(before: Selection, after: Selection, changes: list[Change]) -> str:
     total = len({point.key for run in (before, after) for point in run.points})
-    regressions = sum(bool(change.worse) for change in changes)
-    return f"{len(changes):,} of {counted(total, 'point')} changed; {counted(regressions, 'regression')}."
+    regressions = counted(sum(bool(change.worse) for change in changes), "regression")
+    return f"{len(changes):,} of {counted(total, 'point')} changed; {regressions}."
 
 
 def tool_notes(before: Selection, after: Selection) -> list[str]:
@@ -142,10 +146,7 @@ def _row(change: Change) -> Row:
     before, after = change.before, change.after
     point = after or before
     assert point
-    old, new = (
-        (each.area, each.mhz, each.cycles and each.cycles.cycles_per_block) if each else (None,) * 3
-        for each in (before, after)
-    )
+    old, new = _shown_figures(before), _shown_figures(after)
     comparable = before and after and before.target.area_unit == after.target.area_unit
     cells: dict[str, Value] = {
         "design": point.design,
@@ -162,6 +163,12 @@ def _row(change: Change) -> Row:
     }
     failure = (Mark(after.status, after.reason),) if after and after.status != "ok" else ()
     return Row(cells, failure)
+
+
+def _shown_figures(point: Point | None) -> tuple[float | None, ...]:
+    if not point:
+        return None, None, None
+    return point.area, point.mhz, point.cycles.cycles_per_block if point.cycles else None
 
 
 def _from_to(old: float | None, new: float | None, spec: str) -> str:

@@ -34,6 +34,14 @@ class Load:
     def lengths(self) -> list[int]:
         return sorted({blocks for _, blocks in self.rates})
 
+    def long_rate(self, messages: int) -> float | None:
+        """The limit for long messages, from the time that the longest sample's last blocks add."""
+        times = {n: n / rate for n in self.lengths if (rate := self.rates.get((messages, n)))}
+        if len(times) < 2:
+            return None
+        (short, sooner), (long, later) = list(times.items())[-2:]
+        return (long - short) / (later - sooner) if later > sooner else None
+
     def rate(self, messages: int, blocks: int) -> float | None:
         """A core that is full gains nothing from more messages, so its last sample stands."""
         most = self.offers[-1]
@@ -92,7 +100,7 @@ def load_table(selection: Selection) -> Table:
             cells.update(
                 design=point.design, target=point.target.name, unit=load.unit, offer=messages
             )
-            rows.append(Row(cells))
+            rows.append(Row(cells | {"long": load.long_rate(messages)}))
         sections.append(rows)
         single = by_key.get((twin_name(point), point.target.name))
         if single and point.mhz and point.messages_in_flight > 1:
@@ -104,11 +112,13 @@ def load_table(selection: Selection) -> Table:
         *([] if unit else [Column("unit", "Unit")]),
         Column("offer", "Messages", "on offer", 0),
         *(Column(str(blocks), counted(blocks, "block"), unit, 2) for blocks in lengths),
+        Column("long", "Long", unit, 2),
     ]
     table_notes = [
         *overtakes,
         "Each figure is padded bits per time in the simulated steady state, with loading and "
-        "finalisation: a new message of that length is offered whenever one ends.",
+        "finalisation: a new message of that length is offered whenever one ends. Long is the "
+        "limit, from the time that more blocks add. Only the loads listed were simulated.",
         *notes.closing_notes(selection),
     ]
     return Table(

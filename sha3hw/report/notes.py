@@ -27,6 +27,8 @@ def marks(point: Point) -> tuple[Mark, ...]:
     found = []
     if point.status != "ok":
         found.append(Mark(point.status, point.reason))
+    elif point.reason:  # a seed or the curve was lost
+        found.append(Mark("incomplete", point.reason))
     if search := point.search:
         runs = counted(search.budget, "run")
         found.append(Mark("searched", f"the best {search.goal} within a budget of {runs}."))
@@ -113,7 +115,7 @@ def in_flight_note(points: Sequence[Point]) -> list[str]:
 def _target_note(points: Sequence[Point]) -> str:
     target = points[0].target
     grade = f", speed grade {target.speed_grade}" if target.speed_grade else ""
-    counting = f": {target.counted.rstrip('.')}" if target.counted else ""
+    counting = f", where {target.counted.rstrip('.')}" if target.counted else ""
     note = f"{target.name} is {target.technology}{grade}. Area is in {target.area_unit}{counting}."
     placers = grouped((run.placer for point in points for run in point.runs if run.placer), str)
     if not any(point.runs for point in points):

@@ -62,7 +62,8 @@ class Selection:
     @property
     def tools(self) -> list[str]:
         versions = {(tool, version) for each in self.sweeps for tool, version in each.tools.items()}
-        return [f"{tool} {version}" for tool, version in sorted(versions)]
+        # A wheel's version string already names the tool.
+        return [text if tool in text else f"{tool} {text}" for tool, text in sorted(versions)]
 
 
 def _figures(point: Point) -> tuple[object, ...]:

@@ -18,6 +18,7 @@ class Column:
     decimals: int | None = None  # the fewest to show; None for text
     optional: bool = False  # left out when no row has a value
     code: bool = False  # a name that users type
+    instead: str = ""  # a note that can stand for the column where width is scarce
 
     @property
     def numeric(self) -> bool:
@@ -95,7 +96,7 @@ def lay_out(table: Table) -> Layout:
     decimals = [_decimals(column, rows) for column in columns]
     marked = any(row.marks for row in rows)
     letters: dict[Mark, str] = {}
-    lines = []
+    lines: list[Line] = []
     for section in table.sections:
         for index, row in enumerate(section):
             texts = [

@@ -153,3 +153,42 @@ def results(points, name="test", **fields):
 def stored(folder, points, **fields):
     write_results(results(points, folder.name, **fields), folder)
     return str(folder)
+
+
+def luffa_presets(target, smallest=11_000):
+    mhz = 200.0 if target is CELLS else None
+    shapes = (("one-step", 2, 25), ("half-step", 1.5, 50), ("six-sbox", 1, 384))
+    return [
+        point(f"luffa-256:{preset}", smallest * size, mhz, cycles, target=target)
+        for preset, size, cycles in shapes
+    ]
+
+
+def provelengios(pipelined_mhz=200.0, dsp_area=2000):
+    def core(variant, area, mhz, latency, target):
+        name = f"keccak-512:provelengios{variant}"
+        return point(name, area, mhz, latency, target=target, block_bits=576)
+
+    return [
+        core("", 3000, 150.0, 25, ECP5),
+        core("-pip", 3300, pipelined_mhz, 49, ECP5),
+        core("", 1500, None, 25, ARTIX7),
+        core("-dsp", dsp_area, None, 25, ARTIX7),
+        core("-dsp2", 1900, None, 384, ARTIX7),
+    ]
+
+
+def everything():
+    """Inputs for every style and plot."""
+    return [
+        *six(),
+        *six(VIRTEX4, timed=False),
+        *field("gmu,interface=fifo"),
+        *field("tillich", CELLS),
+        *luffa_presets(CELLS),
+        *luffa_presets(VIRTEX5, 300),
+        *provelengios(),
+        point("luffa-256:smh,stages=3", 3000, 350.0, 24, 3),
+        failed("sha3-256:smh"),
+        hostile(),
+    ]

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from sha3hw.report.table import Column, Layout, Line, Table, footnotes, lay_out, one_line
 
 # A float cannot break across pages, and longtable does not work in two-column papers.
-LINES_PER_FLOAT = 52
+LINES_PER_FLOAT = 50
 FLOATS_BEFORE_FLUSH = 12
 NOTE_LINE_LENGTH = 130
 
@@ -73,18 +74,24 @@ def latex_text(text: str) -> str:
 def _character(char: str) -> str:
     if char in _CHARACTERS or char.isascii():
         return _CHARACTERS.get(char, char)
-    base, *accents = unicodedata.normalize("NFD", char)
+    base, *accents = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
     return f"{{[}}U+{ord(char):04X}{{]}}"  # pdfLaTeX has no glyph for it, and would stop
 
 
 def latex(table: Table) -> str:
-    layout = lay_out(table)
+    layout = lay_out(
+        replace(
+            table,
+            columns=[column for column in table.columns if not column.instead],
+            notes=[column.instead for column in table.columns if column.instead] + table.notes,
+        )
+    )
     parts = list(_parts(layout))
     text = [OPENING]
     for index, lines in enumerate(parts):
-        notes = footnotes(lines) + (layout.notes if index == len(parts) - 1 else [])
+        notes = footnotes(lines) + ([" ".join(layout.notes)] if index == len(parts) - 1 else [])
         text.append(_float(layout, lines, notes, continued=index > 0))
         if (index + 1) % FLOATS_BEFORE_FLUSH == 0:
             text.append("\\clearpage\n")
@@ -97,10 +104,13 @@ def _parts(layout: Layout) -> Iterator[list[Line]]:
     for line in layout.lines:
         longer = [*part, line]
         notes = footnotes(longer) + (layout.notes if line is layout.lines[-1] else [])
-        height = len(longer) + sum(1 + len(note) // NOTE_LINE_LENGTH for note in notes)
+        height = len(longer) + sum(0.5 + len(note) / NOTE_LINE_LENGTH for note in notes)
         if part and height > LINES_PER_FLOAT:
-            # The last float keeps some rows above its notes.
-            cut = len(part) // 2 + 1 if line is layout.lines[-1] else len(part)
+            starts = [i for i, each in enumerate(longer) if each.starts_section]
+            half = len(part) // 2 + 1
+            # Between sections if possible; the last float keeps some rows above its notes.
+            anywhere = half if line is layout.lines[-1] else len(part)
+            cut = starts[-1] if starts and starts[-1] >= half else anywhere
             yield longer[:cut]
             longer = longer[cut:]
         part = longer
@@ -132,8 +142,8 @@ def _float(layout: Layout, lines: list[Line], notes: list[str], continued: bool)
             r"\bottomrule",
             r"\end{tabular}}",
             FIT_TO_WIDTH,
-            r"\usebox0\par\smallskip",
-            r"\parbox{\ifdim\wd0>.6\linewidth\wd0\else.6\linewidth\fi}{\scriptsize\raggedright",
+            r"\ifdim\wd0<.6\linewidth\sbox0{\makebox[.6\linewidth]{\usebox0}}\fi",
+            r"\usebox0\par\smallskip\parbox{\wd0}{\scriptsize\sloppy\frenchspacing",
             *(rf"{latex_text(note)}\par" for note in notes),
             "}",
             "\\end{table*}\n",

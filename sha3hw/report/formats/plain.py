@@ -10,7 +10,7 @@ from sha3hw.report.table import Column, Table, lay_out, one_line
 _MARKDOWN = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {char: f"\\{char}" for char in "\\`*_[]|~$"}
 )
-_STARTS_A_BLOCK = re.compile(r"^(\d*)([#+.)-])(?=[\s#-])")
+_STARTS_A_BLOCK = re.compile(r"^(\d*)([#+.)-])(?=[\s#-]|$)")
 GAP = "  "
 
 

@@ -149,7 +149,8 @@ def _key(chart: Chart, looks: Looks) -> dict[str, Artist]:
     key: dict[str, Artist] = {}
 
     def add(name: str, **style: Any) -> None:
-        key[name] = Line2D([], [], **{"linestyle": "", "markersize": 4, "mew": 0.8} | style)
+        style = {"linestyle": "", "markersize": 4, "markeredgewidth": 0.8} | style
+        key[name] = Line2D([], [], **style)
 
     if any(panel.keyed for panel in panels):
         for name in list(looks)[:MOST_IN_KEY]:
@@ -278,7 +279,7 @@ def _draw_labels(ax: Axes, panel: Panel, looks: Looks) -> None:
         sizes=np.array([text.get_window_extent().padded(pixel, pixel / 4).size for text in texts]),
         markers=np.hstack([lows - radius, highs + radius]),
         lines=np.vstack([np.empty((0, 2)), *along_lines]),
-        frame=ax.get_window_extent().padded(-pixel).extents,
+        frame=np.array(ax.get_window_extent().padded(-pixel).extents),
         clearance=radius * 1.05,
     )
     for dot, text, spot in zip(named, texts, spots, strict=True):

@@ -37,7 +37,11 @@ def efficiency_against(points: Sequence[Point], parameter: str) -> Chart:
             f"{listed(known, 30)}{did_you_mean(parameter, known)}"
         )
     measured = [point for point in points if point.efficiency and parameter in _values(point)]
-    panels = [_panel(group, parameter) for group in by_target(measured).values()]
+    panels = [
+        _panel(group, parameter)
+        for group in by_target(measured).values()
+        if len({_values(point)[parameter] for point in group}) > 1
+    ]
     safe_name = "".join(char if char.isalnum() else "-" for char in parameter)
     return Chart(f"efficiency-{safe_name}", panels)
 

@@ -21,7 +21,7 @@ def implementation_results(selection: Selection, with_published: bool = False) -
     named = common.needs_design_column(points)
     columns = [
         common.ALGORITHM,
-        *([common.DESIGN] if named else []),
+        *([common.design_column(points)] if named else []),
         METHOD,
         common.TARGET,
         *common.source_column(rows),
@@ -76,7 +76,7 @@ def normalised_throughput(selection: Selection, with_published: bool = False) ->
     per = f"Per {reference_area(unit)[1]}" if unit else "Per area"
     columns = [
         common.ALGORITHM,
-        common.DESIGN if common.needs_design_column(points) else METHOD,
+        common.design_column(points) if common.needs_design_column(points) else METHOD,
         common.TARGET,
         *common.source_column(rows),
         *([] if unit else [Column("reference", "Area")]),
@@ -93,7 +93,8 @@ def normalised_throughput(selection: Selection, with_published: bool = False) ->
     if with_published:
         table_notes.append(
             f"The published rows are Table 1 of {published.source('akin').authors}, computed from "
-            f"the figures of {published.source('tillich').authors}, with Skein-512."
+            f"the figures of {published.source('tillich').authors}, with Skein-512. Those give "
+            "Shabal 6.06 and 1.89 in the last two columns."
         )
     title = f"Normalised throughput{common.digest_size(points)}"
     return Table(title, columns, common.sections_by_target(rows), table_notes)

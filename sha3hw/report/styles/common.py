@@ -52,7 +52,8 @@ def _seed_range(point: Point) -> str | None:
 
 
 def published_row(paper: Implementation) -> Row:
-    cells = paper.model_dump(exclude={"source"}) | {
+    cells: dict[str, Value] = {
+        **paper.model_dump(exclude={"source"}),
         "source": paper.source.authors,
         "target": paper.device,
         "method": paper.method,
@@ -63,7 +64,7 @@ def published_row(paper: Implementation) -> Row:
     return Row(cells, published=True)
 
 
-def with_cells(base: Row, **cells: Value) -> Row:
+def with_cells(base: Row, /, **cells: Value) -> Row:
     return replace(base, cells=base.cells | cells)
 
 
@@ -113,6 +114,17 @@ def source_column(rows: Sequence[Row]) -> list[Column]:
 
 def needs_design_column(points: Sequence[Point]) -> bool:
     return not all(map(is_plain, points))
+
+
+def design_column(points: Sequence[Point]) -> Column:
+    """The designs' names. If they differ only in the hash, print can do without them."""
+    suffixes = {point.design.removeprefix(point.hash) for point in points}
+    algorithms = {(point.algorithm, point.digest_bits) for point in points}
+    hashes = list(dict.fromkeys(point.hash for point in points))
+    if len(suffixes) != 1 or len(algorithms) < len(hashes) or any(p.external for p in points):
+        return DESIGN
+    note = f"The designs are HASH{suffixes.pop()}, where HASH is {listed(hashes, 40)}."
+    return replace(DESIGN, instead=note) if len(hashes) > 1 else DESIGN
 
 
 def digest_size(points: Sequence[Point]) -> str:

@@ -6,6 +6,7 @@ from sha3hw.records import Cycles, Point
 from sha3hw.records.rows import Value
 from sha3hw.report import notes, published
 from sha3hw.report.baseline import Pair, against_sha2, overall_efficiency
+from sha3hw.report.names import hash_labels
 from sha3hw.report.selection import Selection, by_target, grouped
 from sha3hw.report.styles import common
 from sha3hw.report.table import Column, Mark, Row, Table, listed
@@ -37,7 +38,7 @@ def hash_times(selection: Selection, with_published: bool = False) -> Table:
         rows.append(Row(cells, tuple(marks)))
     columns = [
         common.ALGORITHM,
-        common.DESIGN,
+        common.design_column(selection.points),
         Column("digest_bits", "Digest", "bits", 0),
         Column("bus", "I/O bus", "bits", 0, optional=True),
         Column("time", "Hash time", "cycles"),
@@ -88,15 +89,17 @@ def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
     printed = published.printed_table("gmu-ratio") if with_published else []
     papers = {row["hash"]: row for row in printed}
     families = [key for key in printed[0] if key not in ("hash", "algorithm")] if printed else []
+    algorithms = hash_labels(selection.points)
     rows = []
     for design, points in grouped(selection.points, lambda point: point.design).items():
         paper = papers.get(points[0].hash, {}) if points[0].method == "SMH" else {}
         beside = {f"published {name}": float(paper[name]) for name in families if name in paper}
-        rows.append(common.with_cells(_ratio_row(points, pairs.get(design, [])), **beside))
+        row = _ratio_row(points, pairs.get(design, []))
+        rows.append(common.with_cells(row, algorithm=algorithms[points[0].hash], **beside))
     rows.sort(key=lambda row: (row.cells["digest_bits"], -(common.figure(row, "overall") or 0)))
     columns = [
         common.ALGORITHM,
-        common.DESIGN,
+        common.design_column(selection.points),
         *(Column(f"on {name}", name, "", 2) for name in by_target(selection.points)),
         Column("overall", "Overall", "", 2),
         *(Column(f"published {name}", name, "published", 2) for name in families),
@@ -111,8 +114,8 @@ def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
     ]
     if with_published:
         table_notes.append(
-            f"{published.source('gmu').citation} They tabulate 256-bit digests only. Rows are "
-            "ordered by the measured figure alone."
+            f"{published.source('gmu').citation} They tabulate 256-bit digests only, and BMW's "
+            "seven figures give 0.35 overall. Rows are ordered by the measured figure alone."
         )
     sections = grouped(rows, lambda row: row.cells["digest_bits"])
     title = "Throughput per area, normalised to SHA-2"
@@ -132,7 +135,6 @@ def _ratio_row(points: Sequence[Point], pairs: Sequence[Pair]) -> Row:
         if point.status == "ok" and f"on {name}" not in cells:
             marks.append(Mark("no baseline", f"{name} has no like SHA-2 core with a frequency."))
     cells.update(
-        algorithm=points[0].algorithm,
         design=points[0].design,
         digest_bits=points[0].digest_bits,
         overall=overall_efficiency(pairs) if pairs else None,

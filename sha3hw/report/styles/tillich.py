@@ -15,11 +15,15 @@ def high_speed_results(selection: Selection, with_published: bool = False) -> Ta
             row.cells.update(fastest_area=fastest.area, fastest_gbps=point.gbps_at(fastest.mhz))
     traced = any("fastest_area" in row.cells for row in rows)
     if with_published:
-        rows += map(common.published_row, published.implementations("tillich"))
+        papers = published.implementations("tillich")
+        rows += [
+            common.with_cells(common.published_row(row), algorithm=row.variant or row.algorithm)
+            for row in papers
+        ]
     several_messages = any(point.messages_in_flight > 1 for point in points)
     columns = [
         common.ALGORITHM,
-        common.DESIGN,
+        common.design_column(points),
         common.TARGET,
         *common.source_column(rows),
         Column("block_bits", "Block", "bits", 0),
