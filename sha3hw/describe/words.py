@@ -220,6 +220,16 @@ def pick(words: Sequence[Word], index: Word) -> Word:
     return words[0]
 
 
+def pick_distinct(words: Sequence[Word], index: Word) -> Word:
+    """Like `pick`, but smaller where words recur: each passes one gate, which a table opens."""
+    distinct = list({word.bits: word for word in words}.values())
+    tests = [lookup([other.bits == word.bits for other in words], index, 1) for word in distinct]
+    if len(distinct) <= 2:
+        return select(tests[0], distinct[0], distinct[-1])
+    gated = (select(test, word, 0) for test, word in zip(tests, distinct, strict=True))
+    return reduce_early_first(gated, operator.or_)
+
+
 def lookup(table: Sequence[int], index: Word, width: int) -> Word:
     """`table[index]`. A short table is filled up with zeros."""
     size = 1 << len(index)
