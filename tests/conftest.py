@@ -26,3 +26,16 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHA3HW_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-vectors",
+        action="store_true",
+        help="simulate every hash at every size on all of its vectors, not a seeded sample",
+    )
+
+
+@pytest.fixture
+def all_vectors(request):
+    return request.config.getoption("--all-vectors")

@@ -87,7 +87,7 @@ class Ring(wiring.Component):
             self.digest_valid.eq(gives),
         ]
 
-        waits, advance, continues = Signal(), Signal(), Signal()
+        waits, advance, continues = (Signal(name=n) for n in ("waits", "advance", "continues"))
         m.d.comb += waits.eq(resumes & ~self.block_valid | gives & ~self.digest_ready)
         m.d.comb += advance.eq(1 if self._parks else ~waits)
         parked = self._parked(m, waits)

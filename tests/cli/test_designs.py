@@ -1,0 +1,66 @@
+import hashlib
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from sha3hw.cli import COMMANDS, main
+
+
+def sha3hw(*arguments, **options):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    return result.exit_code, result.output
+
+
+def test_verify_passes_a_file_and_fails_it_with_one_digit_changed(vectors, tmp_path):
+    file = vectors / "luffa-256.rsp"
+    status, output = sha3hw("verify", "luffa-256:mmh", "--vectors", file, "--limit", 20)
+    assert (status, output) == (0, "20 of 20 messages match\n")
+
+    def flip(match):
+        return match[1] + ("1" if match[2] == "0" else "0")
+
+    changed = re.sub(r"(Len = 8\nMsg = \w+\nMD = )(.)", flip, file.read_text("utf-8"))
+    (tmp_path / "changed.rsp").write_text(changed, "utf-8")
+    status, output = sha3hw(
+        "verify", "luffa-256:mmh", "--vectors", tmp_path / "changed.rsp", "--limit", 20
+    )
+    assert status == 1
+    assert output.startswith("wrong digest for Len = 8 (")
+    assert output.endswith("19 of 20 messages match\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [("", "has no vectors"), ("Len = 0\nMsg = 00\nMD = 00", "digest of 8 bits, but luffa-256")],
+)
+def test_verify_refuses_a_useless_file(text, says, tmp_path):
+    (tmp_path / "v.rsp").write_text(text)
+    status, output = sha3hw("verify", "luffa-256", "--vectors", tmp_path / "v.rsp")
+    assert status == 2
+    assert says in output
+
+
+def test_hash_prints_as_sha256sum_does(tmp_path):
+    file = tmp_path / "né e.bin"
+    file.write_bytes(bytes(range(200)))
+    status, output = sha3hw("hash", "sha3-256", file, "-", input=b"abc")
+    assert status == 0
+    assert output.splitlines() == [
+        f"{hashlib.sha3_256(file.read_bytes()).hexdigest()}  {file}",
+        f"{hashlib.sha3_256(b'abc').hexdigest()}  -",
+    ]
+    assert sha3hw("hash", "sha3-256", tmp_path / "missing")[0] == 2
+
+
+def test_list():
+    status, output = sha3hw("list")
+    assert status == 0
+    assert all(word in output for word in ("keccak-r2", "six-sbox", "copies", "ecp5-85k"))
+    assert "1 to 36" in sha3hw("list", "BMW")[1]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    status, output = sha3hw(command, "--help")
+    assert (status, output.split()[0]) == (0, "Usage:")

@@ -1,0 +1,93 @@
+"""Every hash of the catalog, against answers from outside the project."""
+
+import hashlib
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sha3hw.design import Design, model_of
+from sha3hw.hashes import BUILT_IN, find_hash, hash_class, known_answers
+from sha3hw.sim.bench import Bench, simulator_for
+from sha3hw.sim.traffic import Traffic
+from sha3hw.sim.vectors import read_vectors
+from sha3hw.sim.verify import verify
+
+SHAKE_FILES = {"shake128": (256, 4096), "shake256": (512, 4096)}
+SIZES = {
+    family: SHAKE_FILES.get(family) or hash_class(family).sizes
+    for family in BUILT_IN
+    if family != "fips202"
+}
+HASHES = [f"{family}-{size}" for family, sizes in SIZES.items() for size in sizes]
+
+
+def _sample():
+    """For each module, one version and size as `smh` and another as `mmh`."""
+    chance, by_module = random.Random(2010), {}
+    for name in HASHES:
+        by_module.setdefault(type(find_hash(name)).__module__, []).append(name)
+    return {(chance.choice(names), p) for names in by_module.values() for p in ("smh", "mmh")}
+
+
+def pytest_generate_tests(metafunc):
+    if "sampled_design" in metafunc.fixturenames:
+        everything = [(name, preset) for name in HASHES for preset in ("smh", "mmh")]
+        chosen = everything if metafunc.config.getoption("--all-vectors") else sorted(_sample())
+        metafunc.parametrize("sampled_design", [f"{name}:{preset}" for name, preset in chosen])
+
+
+def test_every_vector_file_has_its_hash(vectors):
+    assert sorted(path.stem for path in vectors.glob("*.rsp")) == sorted(HASHES)
+
+
+@pytest.mark.parametrize("name", HASHES)
+def test_model_passes_its_vector_file(name, vectors):
+    verdict = verify(Design.parse(name), vectors / f"{name}.rsp", "model")
+    assert verdict.checked > 10
+    assert [vector.label for vector, _ in verdict.wrong] == []
+    function = find_hash(name)
+    answers = known_answers(function)
+    assert len(answers) == 3
+    assert all(function.agrees(model_of(name)(message), digest) for message, digest in answers)
+
+
+def test_hardware_passes_its_vectors(sampled_design, vectors, all_vectors):
+    design = Design.parse(sampled_design)
+    chosen = read_vectors(vectors / f"{design.hash}.rsp").vectors
+    if not all_vectors:
+        short = [vector for vector in chosen if vector.message.bits < 3100]
+        chosen = random.Random(design.name).sample(short, min(len(short), design.messages + 3))
+    blocks = sum(vector.message.bits // design.block_bits + 1 for vector in chosen)
+    bench = Bench(design, simulator_for(design, blocks=blocks))
+    outcomes = bench.run([vector.message for vector in chosen], Traffic(stall=0.2))
+    assert [outcome.digest for outcome in outcomes] == [vector.digest for vector in chosen]
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("sha2-256", "SHA256Monte.rsp"),
+        ("sha3-256", "SHA3_256Monte.rsp"),
+        ("blake-r2-256", "blake-r2_MonteCarlo_256.txt"),
+    ],
+)
+def test_monte_carlo(name, file, vectors, all_vectors):
+    checkpoints = 100 if all_vectors else 2
+    verdict = verify(Design.parse(name), vectors / "official" / file, "model", limit=checkpoints)
+    assert (verdict.checked, verdict.wrong) == (checkpoints, [])
+
+
+@settings(max_examples=40)
+@given(st.sampled_from([224, 256, 384, 512]), st.binary(max_size=400))
+def test_sha2_and_sha3_match_hashlib(size, data):
+    assert model_of(f"sha2-{size}")(data) == hashlib.new(f"sha{size}", data).digest()
+    assert model_of(f"sha3-{size}")(data) == hashlib.new(f"sha3_{size}", data).digest()
+
+
+@settings(max_examples=8)
+@given(st.sampled_from([128, 256]), st.integers(1, 520), st.binary(max_size=400))
+def test_shake_of_any_length_matches_hashlib(strength, size, data):
+    expected = hashlib.new(f"shake_{strength}", data).digest(size)
+    assert model_of(f"shake{strength}-{8 * size}")(data) == expected
