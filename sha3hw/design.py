@@ -158,6 +158,10 @@ class Design:
         """The design as an Amaranth component in the `sync` clock domain."""
         return interfaces.component(self)
 
+    def driver(self) -> interfaces.Driver:
+        """What feeds messages to its ports in simulation."""
+        return interfaces.driver(self)
+
     def circuit(self) -> Circuit:
         from sha3hw.gateware.elaborate import to_circuit
 

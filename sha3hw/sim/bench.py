@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from sha3hw import interfaces
 from sha3hw.describe import Message
 from sha3hw.describe.machine import as_repeats
 from sha3hw.design import Design
@@ -21,7 +20,7 @@ class Bench:
     def __init__(self, design: Design, simulator: Simulator) -> None:
         self.design = design
         self._simulator = simulator
-        self._driver = interfaces.driver(design)
+        self._driver = design.driver()
 
     def run(self, messages: Sequence[Message], traffic: Traffic) -> list[Outcome]:
         """Raises `Misbehaviour` if the core hangs or breaks its interface's rules."""

@@ -37,6 +37,8 @@ def design_entry(node: Node, base: Path, mistakes: Mistakes) -> Entry | None:
         return _product(node.line, {"hash": [Node(text, node.line)]}, mistakes)
 
     keys = mistakes.keys(node)
+    if "files" in keys or "top" in keys:
+        return _own_core(node, base, mistakes)
     known = {"hash", "preset"}
     if not known.issuperset(keys):  # asking for the parameters imports every hash
         known.update(parameter_names())
@@ -55,6 +57,17 @@ def design_entry(node: Node, base: Path, mistakes: Mistakes) -> Entry | None:
     if not sound or "hash" not in axes or not all(axes.values()):
         return None
     return _product(node.line, axes, mistakes)
+
+
+def _own_core(node: Node, base: Path, mistakes: Mistakes) -> Entry | None:
+    from sha3hw.external import CoreEntry, KeyMistake
+
+    core = mistakes.validate(CoreEntry, node)
+    try:
+        return Entry(node.line, core.count, core.designs(base)) if core else None
+    except KeyMistake as mistake:
+        mistakes.add(mistakes.keys(node).get(mistake.key, node).line, str(mistake))
+        return None
 
 
 def target_entry(node: Node, base: Path, mistakes: Mistakes) -> flow.Target | None:

@@ -1,0 +1,68 @@
+"""A user's module under an interface's own port names. It adds only wires and inverters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from amaranth.hdl import Cat, ClockSignal, Const, Instance, Module, ResetSignal, Signal, Value
+from amaranth.lib import wiring
+
+from sha3hw.external.byte_order import reverse_groups, reversed_bytes
+from sha3hw.external.ports import DATA_PORTS, Wiring
+from sha3hw.external.reading import MODULE
+
+
+@dataclass(frozen=True)
+class Socket:
+    interface: str
+    byte_order: str
+    wiring: Wiring
+
+    def plug(self, m: Module, inputs: Mapping[str, Value]) -> dict[str, Value]:
+        """Add an instance of the module in the `sync` domain, and give its outputs."""
+        given = {"clk": ClockSignal(), "rst": ResetSignal(), **inputs}
+        pins: list[tuple[str, str, Value]] = [
+            ("i", port.name, Const(value, port.width)) for port, value in self.wiring.ties.items()
+        ]
+        outputs = {}
+        for name, joint in self.wiring.joints.items():
+            port = joint.port
+            if port.direction == "in":
+                value = Cat(given[name], Const(0, port.width))[: port.width]
+                pins.append(("i", port.name, self._turned(name, value)))
+            else:
+                signal = Signal(port.width, name=f"user_{name}")
+                pins.append(("o", port.name, signal))
+                outputs[name] = self._turned(name, signal)
+        m.submodules += Instance(MODULE, *pins)
+        return outputs
+
+    def _turned(self, name: str, value: Value) -> Value:
+        """From the user's polarity and byte order to ours, or back."""
+        data_port = name.replace("tkeep", "tdata")
+        if data_port in DATA_PORTS:
+            group = reversed_bytes(self.byte_order, self.interface, self.wiring.width(data_port))
+            if group > 1:
+                step = 8 if name == data_port else 1
+                lanes = [value[start : start + step] for start in range(0, len(value), step)]
+                value = Cat(reverse_groups(lanes, group))
+        return ~value if self.wiring.joints[name].inverted else value
+
+
+class Adapter(wiring.Component):
+    def __init__(self, socket: Socket) -> None:
+        self._socket = socket
+        flows = {"in": wiring.In, "out": wiring.Out}
+        super().__init__(
+            {
+                name: flows[joint.port.direction](joint.port.width)
+                for name, joint in sorted(socket.wiring.joints.items())
+                if name not in ("clk", "rst")
+            }
+        )
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        ports = {name: getattr(self, name) for name in self.signature.members}
+        m.d.comb += [ports[name].eq(value) for name, value in self._socket.plug(m, ports).items()]
+        return m

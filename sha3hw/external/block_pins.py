@@ -1,0 +1,56 @@
+"""Lets the block interface's driver run a core that has its own beats, and not every port."""
+
+from typing import NoReturn
+
+from sha3hw.describe import Context, Machine, Phase, Trip
+from sha3hw.sim.pins import Pins
+
+
+class Beats(Machine):
+    """All that a driver asks of a machine: the widths of a block's and a digest's beats."""
+
+    def __init__(self, block_bits: int, beat_bits: int, digest_beat_bits: int) -> None:
+        self.block_bits = block_bits
+        self.block = [Phase("take", block_bits // beat_bits, takes=True)]
+        self.final = [Phase("give", gives=True)]
+        self.digest_beat_bits = digest_beat_bits
+
+    def step(self, trip: Trip, context: Context) -> NoReturn:
+        raise NotImplementedError("the logic is the user's")
+
+    output = step
+
+
+class BlockPins:
+    """Works out, for a single-message core, the outputs that it may leave out."""
+
+    def __init__(
+        self, pins: Pins, widths: dict[str, int], block_beats: int, digest_beats: int
+    ) -> None:
+        self._pins, self._widths = pins, widths
+        self._block_beats, self._digest_beats = block_beats, digest_beats
+        self._inputs: dict[str, int] = {}
+        self._taken = self._given = 0
+
+    def set(self, port: str, value: int) -> None:
+        self._inputs[port] = value
+        if port in self._widths:
+            self._pins.set(port, value & (1 << self._widths[port]) - 1)
+
+    def get(self, port: str) -> int:
+        if port in self._widths:
+            return self._pins.get(port)
+        if port == "block_resume":
+            return int(self._taken > 0)
+        return int(port == "digest_last" and self._given == self._digest_beats - 1)
+
+    def tick(self, *clocks: str) -> None:
+        if self._inputs.get("block_valid") and self.get("block_ready"):
+            self._taken += 1
+            if self._inputs["block_last"] and self._taken % self._block_beats == 0:
+                self._taken = 0
+        if self._inputs.get("digest_ready") and self.get("digest_valid"):
+            self._given = (self._given + 1) % self._digest_beats
+        self._pins.tick(*clocks)
+
+

@@ -1,0 +1,168 @@
+"""A user's core with the attributes of a `Design`."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sha3hw import interfaces
+from sha3hw.circuit import Circuit
+from sha3hw.describe import Machine
+from sha3hw.design import Design
+from sha3hw.errors import StageFailure
+from sha3hw.external.block_pins import Beats, BlockPins
+from sha3hw.external.byte_order import reversed_bytes
+from sha3hw.external.ports import BARE, Wiring, match_ports
+from sha3hw.external.reading import Rtl, read_rtl
+from sha3hw.external.vhdl import GHDL
+from sha3hw.flow.tools import YOSYS
+
+if TYPE_CHECKING:
+    from amaranth.lib import wiring
+
+    from sha3hw.external.adapter import Socket
+
+TAG_PORTS = {
+    "block": ("block_tag", "block_wanted", "digest_tag"),
+    "axis": ("s_axis_tid", "m_axis_tid"),
+}
+
+
+@dataclass(frozen=True)
+class ExternalDesign(Design):
+    """`changes` holds the core's own parameters and defines. Making one starts no tool."""
+
+    title: str
+    rtl: Rtl
+    speaks: str
+    """An interface, or `round` or `permutation`."""
+    like: Design
+    """Our design with the same hash and interface; for a bare core, the sponge around it."""
+    byte_order: str
+    slots: int
+    renames: tuple[tuple[str, str], ...] = ()
+    ties: tuple[tuple[str, int], ...] = ()
+
+    external = True
+
+    @property
+    def name(self) -> str:
+        settings = ",".join(f"{key}={value}" for key, value in self.changes)
+        return f"{self.title}:{settings}" if settings else self.title
+
+    @property
+    def source_digest(self) -> str:
+        """Changes with anything that the circuit or its check depends on."""
+        rtl = self.rtl
+        tools = YOSYS.version(), rtl.sources.written_in("vhdl") and GHDL.version()
+        joining = self.speaks, self.like.name, self.byte_order, self.slots, self.renames, self.ties
+        return repr((rtl.sources.digest, rtl.top, rtl.parameters, rtl.defines, tools, joining))
+
+    @cached_property
+    def parameters(self) -> dict[str, int | str]:
+        ours = self.like.parameters if self.speaks in BARE else {"interface": self.speaks}
+        own = {k: int(v) if str(v).isdecimal() and len(str(v)) < 20 else v for k, v in self.changes}
+        return own | ours
+
+    @property
+    def cuts(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def messages(self) -> int:
+        return self.slots
+
+    def refuses(self, target: str) -> str | None:
+        return None
+
+    @cached_property
+    def _wiring(self) -> Wiring:
+        found = match_ports(read_rtl(self.rtl), self.speaks, dict(self.renames), dict(self.ties))
+        if fault := self._misfit(found):
+            raise StageFailure("error", fault)
+        return found
+
+    def _misfit(self, found: Wiring) -> str | None:
+        width = found.width
+        if self.speaks == "round" and bool(width("round_constant")) == bool(width("round_index")):
+            return "a round needs one input `round_constant` or `round_index`"
+        if self.speaks == "block" and self.block_bits % width("block_data"):
+            beat = width("block_data")
+            return f"`block_data` has {beat} bits, which do not divide a block of {self.block_bits}"
+        if width("din") != width("dout") or width("s_axis_tdata") != width("m_axis_tdata"):
+            return "the core's input and output must be equally wide"
+        if any(8 * width(f"{side}_axis_tkeep") != width("s_axis_tdata") for side in "sm"):
+            return "`tkeep` needs one bit for each byte of `tdata`"
+        if self.slots > 1 and self.speaks not in BARE:
+            if self.speaks == "fifo":
+                return "the fifo interface holds one message at a time"
+            bits = (self.slots - 1).bit_length()
+            needed = dict.fromkeys(TAG_PORTS[self.speaks], bits)
+            needed |= {"block_resume": 1} if self.speaks == "block" else {}
+            if short := [f"`{name}`" for name, least in needed.items() if width(name) < least]:
+                return f"{', '.join(short)}: missing, or too narrow for {self.slots} messages"
+        return None
+
+    def _socket(self) -> "Socket":
+        from sha3hw.external.adapter import Socket
+
+        return Socket(self.speaks, self.byte_order, self._wiring)
+
+    def machine(self) -> Machine:
+        if self.speaks == "round":
+            from sha3hw.external.sponges import RoundSponge
+
+            settings = dict(self.like.parameters)
+            if self._wiring.width("round_index"):
+                settings["buffer"] = "no"  # a buffer needs a round without a constant
+            return RoundSponge(self.block_bits, self.digest_bits, settings, self._socket())
+        ours = self.like.machine()
+        beats = self._wiring.width("block_data"), self._wiring.width("digest_data")
+        if self.speaks == "block" and beats != (ours.beat_bits, ours.digest_beat_bits):
+            return Beats(self.block_bits, *beats)
+        return ours
+
+    def component(self) -> "wiring.Component":
+        """It holds an instance of the user's module, which only `circuit` defines."""
+        from sha3hw.external.adapter import Adapter
+        from sha3hw.external.sponges import PermutationSponge
+
+        if self.speaks == "round":
+            return interfaces.component(self)
+        if self.speaks == "permutation":
+            return PermutationSponge(self.machine(), self.digest_bits, self._socket())
+        return Adapter(self._socket())
+
+    def circuit(self) -> Circuit:
+        from sha3hw.gateware.elaborate import to_circuit
+
+        outer = to_circuit(self.component())
+        return replace(outer, rtlil=read_rtl(self.rtl).rtlil + outer.rtlil)
+
+    def driver(self) -> interfaces.Driver:
+        if self.speaks in BARE:
+            return interfaces.driver(self.like)
+        return getattr(self, f"_{self.speaks}_driver")()
+
+    def _block_driver(self) -> interfaces.Driver:
+        from sha3hw.sim.block_driver import BlockDriver
+
+        machine = self.machine()
+        drive = BlockDriver(self.function, machine, self.slots)
+        widths = {name: self._wiring.width(name) for name in self._wiring.joints}
+        block_beats = self.block_bits // machine.beat_bits
+        digest_beats = -(-self.digest_bits // machine.digest_beat_bits)
+        return lambda pins, messages, traffic: drive(
+            BlockPins(pins, widths, block_beats, digest_beats), messages, traffic
+        )
+
+    def _fifo_driver(self) -> interfaces.Driver:
+        from sha3hw.sim.fifo_driver import FifoDriver
+
+        width = self._wiring.width("din")
+        swap = reversed_bytes(self.byte_order, "fifo", width)
+        return FifoDriver(self.function, width, int(self.like.parameters["io_ratio"]), swap)
+
+    def _axis_driver(self) -> interfaces.Driver:
+        from sha3hw.sim.axis_driver import AxisDriver
+
+        return AxisDriver(self.function, self._wiring.width("s_axis_tdata"), self.slots, self.modes)

@@ -1,0 +1,183 @@
+"""A config's entry for a user's own core, checked as far as it can be without a tool."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from sha3hw.design import Design
+from sha3hw.errors import InputError, did_you_mean
+from sha3hw.external.byte_order import BYTE_ORDERS, usual_order
+from sha3hw.external.design import ExternalDesign
+from sha3hw.external.ports import BARE, INTERFACES
+from sha3hw.external.reading import Rtl
+from sha3hw.external.sources import Sources, locate, read_sources
+from sha3hw.external.vhdl import GHDL
+from sha3hw.hashes import in_words
+from sha3hw.hashes.keccak import Keccak
+
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_PARAMETER_VALUE = re.compile(r"[\w.+'-]+", re.ASCII)
+
+
+class KeyMistake(InputError):
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(f"`{key}`: {message}")
+        self.key = key
+
+
+@contextmanager
+def _about(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise KeyMistake(key, str(error)) from None
+
+
+def _as_list(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _as_axes(value: Any) -> Any:
+    """A mapping, or a list of `NAME` and `NAME=value` as on a command line."""
+    if not isinstance(value, dict):
+        if not all(isinstance(item, str) for item in _as_list(value)):
+            raise ValueError("must be a mapping of names to values, or to lists of values")
+        value = dict(item.partition("=")[::2] for item in _as_list(value))
+    return {
+        key.strip(): [item or "" for item in _as_list(items)] or [""] for key, items in value.items()
+    }
+
+
+def _as_number(value: Any) -> Any:
+    return int(value, 16) if isinstance(value, str) and value.lower().startswith("0x") else value
+
+
+Texts = Annotated[list[str], BeforeValidator(_as_list)]
+Axes = Annotated[dict[str, list[str]], BeforeValidator(_as_axes)]
+
+
+class CoreEntry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    files: Annotated[Texts, Field(min_length=1)]
+    top: str
+    name: Annotated[str, Field(max_length=200)] = ""
+    includes: Texts = []
+    defines: Axes = {}
+    parameters: Axes = {}
+    hash: str = ""
+    like: str = ""
+    interface: str = ""
+    byte_order: str = ""
+    messages: Annotated[int, Field(ge=1, le=256)] | None = None
+    ports: dict[str, str] = {}
+    tie: dict[str, Annotated[int, Field(ge=0), BeforeValidator(_as_number)]] = {}
+
+    @property
+    def count(self) -> int:
+        return math.prod(map(len, [*self.defines.values(), *self.parameters.values()]))
+
+    def designs(self, base: Path) -> Iterator[ExternalDesign]:
+        """Raises `KeyMistake` at once, not when it is iterated."""
+        like = self._like()
+        interface = _choice("interface", self.interface or like.interface, list(INTERFACES))
+        order = _choice("byte_order", self.byte_order or usual_order(interface), BYTE_ORDERS)
+        self._check_interface(interface, like)
+        sources = self._sources(base)
+        self._check_settings(sources)
+        return (
+            ExternalDesign(
+                hash=like.hash,
+                preset="external",
+                changes=tuple(sorted((key, value or "1") for key, value in defines + parameters)),
+                title=" ".join(self.name.split()) or self.top,
+                rtl=Rtl(sources, self.top, parameters, defines),
+                speaks=interface,
+                like=like,
+                byte_order=order,
+                slots=self.messages or like.messages,
+                renames=tuple((ours.lower(), theirs) for ours, theirs in self.ports.items()),
+                ties=tuple(self.tie.items()),
+            )
+            for defines in _product(self.defines)
+            for parameters in _product(self.parameters)
+        )
+
+    def _like(self) -> Design:
+        if not (self.hash or self.like):
+            raise KeyMistake("hash", "say which hash the core computes, as in `hash: sha3-256`")
+        if not (self.interface or self.like):
+            raise KeyMistake("interface", f"say which it speaks: {in_words(list(INTERFACES))}")
+        with _about("like" if self.like else "hash"):
+            like = Design.parse(self.like or self.hash)
+        with _about("hash"):
+            if self.hash and Design.parse(self.hash).hash != like.hash:
+                raise InputError(f"`like` names another hash, {like.hash}")
+        spoken = self.interface.lower()
+        if spoken in INTERFACES and spoken not in (*BARE, like.interface):
+            with _about("interface"):
+                return Design.parse(f"{like.name},interface={spoken}")
+        return like
+
+    def _check_interface(self, interface: str, like: Design) -> None:
+        known = INTERFACES[interface]
+        for ours in self.ports:
+            if ours.lower() not in known:
+                hint = did_you_mean(ours, known) or "; write `ours: yours`"
+                raise KeyMistake("ports", f"the {interface} interface has no port `{ours}`{hint}")
+        if interface not in BARE:
+            return
+        if not isinstance(like.function, Keccak):
+            raise KeyMistake("interface", f"{like.hash} is not a sponge around Keccak-f[1600]")
+        if self.messages:
+            raise KeyMistake("messages", f"a bare {interface} holds no messages")
+        fixed = ("fold", "stages", *(("unroll", "copies") if interface == "permutation" else ()))
+        if changed := [key for key in fixed if like.parameters.get(key, 1) != 1]:
+            raise KeyMistake("like", f"a sponge around a {interface} must have {changed[0]}=1")
+
+    def _sources(self, base: Path) -> Sources:
+        includes = [locate(base, name) for name in self.includes]
+        for folder in includes:
+            if not folder.is_dir():
+                raise KeyMistake("includes", f"there is no folder {folder}")
+        with _about("files"):
+            sources = read_sources(base, self.files, includes)
+            if sources.written_in("vhdl") and not GHDL.version():
+                raise InputError(f"VHDL needs GHDL: {GHDL.remedy()}")
+        with _about("top"):
+            if not _IDENTIFIER.fullmatch(self.top):
+                raise InputError(f"`{self.top}` is not a plain name of a module")
+            sources.defining(self.top)
+        return sources
+
+    def _check_settings(self, sources: Sources) -> None:
+        for key, axes in (("defines", self.defines), ("parameters", self.parameters)):
+            for name, values in axes.items():
+                if not _IDENTIFIER.fullmatch(name):
+                    raise KeyMistake(key, f"`{name}` is not a plain name")
+                if not all(value.isprintable() and value[-1:] != "\\" for value in values):
+                    raise KeyMistake(key, f"the value of `{name}` must be one line")
+        top = sources.defining(self.top)
+        for name, values in self.parameters.items():
+            # One of the tools passes over an unknown parameter in silence.
+            if not top.mentions(name):
+                hint = did_you_mean(name, set(_IDENTIFIER.findall(top.code)))
+                raise KeyMistake("parameters", f"`{self.top}` has no parameter `{name}`{hint}")
+            if not all(map(_PARAMETER_VALUE.fullmatch, values)):
+                raise KeyMistake("parameters", f"`{name}` takes a number or a single word")
+
+
+def _choice(key: str, value: str, known: tuple[str, ...] | list[str]) -> str:
+    if value.lower() not in known:
+        raise KeyMistake(key, f"must be {in_words(known)}{did_you_mean(value.lower(), known)}")
+    return value.lower()
+
+
+def _product(axes: dict[str, list[str]]) -> Iterator[tuple[tuple[str, str], ...]]:
+    return (tuple(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
