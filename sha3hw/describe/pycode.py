@@ -1,5 +1,6 @@
 """Turns a graph into straight-line Python, which runs many times faster than walking it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,20 +11,24 @@ from sha3hw.describe.words import Word
 def gather(bits: Iterable[tuple[Any, int]], variable: Callable[[Any], tuple[str, int]]) -> str:
     """An expression for these (source, index) pairs, given each source's name and width."""
     terms, fixed, position = [], 0, 0
+    # All bits of a source that move equally far share a mask and a shift.
+    moves: dict[tuple[str, int, int], int] = defaultdict(int)
     for source, start, width, repeated in runs(bits):
         mask = (1 << width) - 1
         if source is CONSTANT:
             fixed |= (mask * start if repeated else 0b10 >> start & mask) << position
+        elif repeated:
+            terms.append(f"({variable(source)[0]} >> {start} & 1) * {mask << position:#x}")
         else:
-            term, source_width = variable(source)
-            if start:
-                term = f"({term} >> {start})"
-            if repeated:
-                term = f"(({term} & 1) * {mask:#x})"
-            elif start + width < source_width:
-                term = f"({term} & {mask:#x})"
-            terms.append(f"{term} << {position}" if position else term)
+            moves[(*variable(source), position - start)] |= mask << start
         position += width
+    for (term, source_width, distance), mask in moves.items():
+        if distance < 0:
+            term, mask = f"({term} >> {-distance})", mask >> -distance
+            source_width += distance
+        if mask != (1 << source_width) - 1:
+            term = f"({term} & {mask:#x})"
+        terms.append(f"{term} << {distance}" if distance > 0 else term)
     if fixed or not terms:
         terms.append(hex(fixed))
     # Python's compiler recurses once for each term of a chain.
