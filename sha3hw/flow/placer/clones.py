@@ -61,7 +61,7 @@ def _split(tiles: Ints, counts: Ints, members: Ints, parts: int) -> list[Ints]:
     """Cut the tiles into at most `parts` compact regions with about as many loads each."""
     if parts == 1 or len(members) == 1:
         return [members]
-    axis = tiles[:, members].std(axis=1).argmax()
+    axis = np.ptp(tiles[:, members], axis=1).argmax()
     members = members[np.argsort(tiles[axis, members], kind="stable")]
     running = counts[members].cumsum()
     first = parts // 2

@@ -1,18 +1,17 @@
 """How much of the chip each point needs, and the field that pushes crowded points apart."""
 
 import numpy as np
-from scipy import fft, ndimage
+from scipy import fft
 
 from .device import SLOTS, Floats, Ints
 from .problem import Problem
-from .wires import Wires
 
 LUTS_PER_TILE = 6.5
 FLIP_FLOPS_PER_TILE = 6.5
 INPUTS_PER_TILE = 22.0
 """More than this into one switch box, and the router takes long to find a way for the last."""
-TRACKS = 30.0
-"""The estimated tracks per tile and direction up to which the router makes few detours."""
+SWELL_RATE = 0.3
+MOST_SWOLLEN = 4.0
 FULLEST = 0.95
 SMOOTH = 0.7
 
@@ -21,15 +20,18 @@ class Density:
     """Points are charges, as large as the area they need, on a disc of the opposite charge."""
 
     def __init__(self, problem: Problem, room: float) -> None:
-        self._logic = problem.device.logic_tiles()
+        logic = problem.device.logic_tiles()
+        # The 85k is 127 columns wide, and a transform of prime length is slow.
+        self._logic = np.pad(logic, [(0, -size % 8) for size in logic.shape])
         self._movable = problem.movable
-        self._tracks = TRACKS / room**0.5
         self._least = _areas(problem) * room
         self._swelling = np.ones(problem.movable)
         width, height = self._logic.shape
         x, y = np.ogrid[:width, :height]
         self._from_centre = np.where(
-            self._logic, np.hypot(x - (width - 1) / 2, y - (height - 1) / 2), np.inf
+            self._logic,
+            np.hypot(x - (logic.shape[0] - 1) / 2, y - (logic.shape[1] - 1) / 2),
+            np.inf,
         )
         squared = (np.pi * x / width) ** 2 + (np.pi * y / height) ** 2
         squared[0, 0] = np.inf
@@ -68,12 +70,11 @@ class Density:
         gradient = sum(slopes.take(tile, axis=1) * part for tile, part in corners)
         return np.asarray(gradient), float(np.square(load).sum() / self.area.sum())
 
-    def relieve_congestion(self, points: Floats, wires: Wires) -> None:
+    def swell(self, points: Floats, congestion: Floats) -> None:
         """Swell the points that lie under too many wires, and let the others shrink back."""
-        demand = ndimage.gaussian_filter(wires.demand(points, self._logic.shape), (0, 2, 2))
         x, y = np.rint(points[:, : self._movable]).astype(np.intp)
-        excess = demand.max(axis=0)[x, y] / self._tracks
-        self._swelling = np.clip(self._swelling * np.clip(excess, 0.7, 1.5) ** 0.3, 1, 6)
+        growth = np.clip(congestion[x, y], 0.7, 1.5) ** SWELL_RATE
+        self._swelling = np.clip(self._swelling * growth, 1, MOST_SWOLLEN)
         self._fit()
 
 

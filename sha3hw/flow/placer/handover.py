@@ -63,7 +63,7 @@ def _pad_bels(problem: Problem, points: Floats) -> dict[int, str]:
 
 
 def router_settings(settings: PlacerSettings) -> dict[str, str]:
-    if settings.router != "router2":
+    if settings.router == "router1":
         return {"router": "router1"}
     return {
         "router": "router2",

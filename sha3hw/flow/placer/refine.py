@@ -19,6 +19,7 @@ from .wires import Wires
 TEMPERATURE = (0.6, 0.05)
 TIMING_WORTH = 0.5
 REWEIGH_EVERY = 4
+DEAL_EVERY = 16 * REWEIGH_EVERY
 TILE_CROWDING = 2.0
 """The price, in tiles of wire, of a tile's excess area squared."""
 PRICE_STEP = 1.5
@@ -62,6 +63,8 @@ class Refiner:
     def run(self, rounds: int) -> None:
         """Leaves the result in the floor's `first_slot`."""
         for number, temperature in enumerate(np.geomspace(*TEMPERATURE, rounds).tolist()):
+            if number % DEAL_EVERY == 0:
+                self._problem.deal_clones(self._points)
             if number % REWEIGH_EVERY == 0:
                 self._reweigh()
             self._exchange(temperature)
@@ -76,7 +79,6 @@ class Refiner:
 
     def _reweigh(self) -> None:
         problem, points = self._problem, self._points
-        problem.deal_clones(points)
         weight = np.zeros_like(self._wires.star_weight)
         if self._timing:
             weight = self._timing.weights(points, TIMING_WORTH * self._wires.extent(points).sum())

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from .congestion import Congestion
 from .density import Density
 from .device import Floats, Ints
 from .problem import Problem
 from .timing import Timing
 from .wires import Wires
 
-PUSH = (0.03, 2.0)
+PUSH = (0.1, 1.0)
 SOFTNESS = (0.3, 0.7)
 MOMENTUM = 0.93
 STEP = 0.8
@@ -16,7 +17,8 @@ NOISE = 0.0
 TIMING_WORTH = 0.5
 """A per cent off the critical wires is worth this many per cent of all wire."""
 REWEIGH_EVERY = 6
-RELIEVE_FROM = 0.5
+DEAL_EVERY = 4 * REWEIGH_EVERY
+RELIEVE_FROM = 0.35
 TRACE = False
 
 
@@ -27,13 +29,16 @@ class Spreader:
         self,
         problem: Problem,
         wires: Wires,
-        density: Density,
+        room: float,
         timing: Timing | None,
         random: np.random.Generator,
     ) -> None:
-        self._problem, self._wires, self._density, self._timing = problem, wires, density, timing
+        self._problem, self._wires, self._timing = problem, wires, timing
+        self.density = density = Density(problem, room)
         self._random = random
         device = problem.device
+        self.congestion = Congestion(wires, density, (device.width, device.height), room)
+        self._slide: Floats = np.zeros((2, problem.points))
         tiles = np.bincount(problem.point_cluster)
         self._highest = np.stack([device.width - 2 - tiles, np.full(len(tiles), device.height - 3)])
         self._radius = float(density.area.sum() / np.pi) ** 0.5
@@ -51,14 +56,16 @@ class Spreader:
         for step, progress in enumerate(np.linspace(start, stop, steps).tolist()):
             points = self._problem.locate(self.origins)
             if step % REWEIGH_EVERY == 0:
-                self._reweigh(points, progress)
+                self._reweigh(points, progress, deal=step % DEAL_EVERY == 0)
             self._step(points, progress)
 
-    def _reweigh(self, points: Floats, progress: float) -> None:
+    def _reweigh(self, points: Floats, progress: float, deal: bool) -> None:
         problem = self._problem
         if progress > RELIEVE_FROM:
-            self._density.relieve_congestion(points, self._wires)
-        problem.deal_clones(points)
+            self._slide = self.congestion.relieve(points)
+            self._net_stiffness = self._wires.stiffness()
+        if deal:
+            problem.deal_clones(points)
         weight = self._wires.star_weight
         if self._timing:
             worth = TIMING_WORTH * self._wires.extent(points).sum()
@@ -72,10 +79,11 @@ class Spreader:
         )
 
     def _step(self, points: Floats, progress: float) -> None:
-        problem, area = self._problem, self._density.area
+        problem, area = self._problem, self.density.area
         softness = _between(max(SOFTNESS[0] * self._radius, SOFTNESS[1]), SOFTNESS[1], progress)
         pull = self._wires.gradient(points, softness) + self._connection_pull(points, softness)
-        crowd, crowding = self._density.gradient(points)
+        pull += self._slide
+        crowd, crowding = self.density.gradient(points)
         push = _between(PUSH[0] / self._radius, PUSH[1], progress)
         push *= (self._stiffness.sum() + 1) / area.sum()
         gradient = pull[:, : problem.movable] + push * crowd

@@ -6,7 +6,6 @@ import numpy as np
 
 from . import handover
 from .carry_timing import mark_carry_slices
-from .density import Density
 from .device import find_device
 from .floor import Floor
 from .netlist import read_netlist, refuse_unknown_cells, top_module
@@ -18,8 +17,8 @@ from .spread import Spreader
 from .timing import Timing
 from .wires import Wires
 
-SPREAD_STEPS = 600
-REFINE_ROUNDS = 400
+SPREAD_STEPS = 400
+REFINE_ROUNDS = 200
 LARGE_CLUSTERS_SETTLE_AT = 0.9
 
 
@@ -60,8 +59,8 @@ def _arrange(
     settings: PlacerSettings,
     random: np.random.Generator,
 ) -> None:
-    density = Density(problem, settings.room)
-    spreader = Spreader(problem, wires, density, timing, random)
+    spreader = Spreader(problem, wires, settings.room, timing, random)
+    density = spreader.density
     steps = SPREAD_STEPS * settings.effort
     slots = np.array([len(cluster.luts) for cluster in problem.clusters])
     cells = np.bincount(problem.point_cluster, problem.luts + problem.flip_flops)

@@ -1,0 +1,54 @@
+"""The placer by itself, between two runs of nextpnr: `python -m placer packed.json placed.json`."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from . import SETTINGS, Unplaceable, place
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="placer",
+        description="Place an ECP5 netlist, and print the flags with which nextpnr routes it.",
+    )
+    parser.add_argument("packed", type=Path, help="from `nextpnr-ecp5 --pack-only --write`")
+    parser.add_argument("placed", type=Path, help="the file to write")
+    parser.add_argument("--device", required=True, choices=("25k", "45k", "85k"))
+    parser.add_argument("--settings", default="default", choices=SETTINGS)
+    parser.add_argument("--room", type=float, default=1.0, help="try 1.3 if routing does not end")
+    parser.add_argument("--seed", type=int, default=1)
+    return parser
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} is not JSON: {error}") from None
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Exits with 1 if nextpnr's own placer should take over, and with 2 on bad input."""
+    parser = _parser()
+    options = parser.parse_args(argv)
+    named = SETTINGS[options.settings]
+    try:
+        settings = replace(named, room=named.room * options.room)
+        netlist = _read(options.packed)
+        placement = place(netlist, options.device, settings, options.seed)
+        options.placed.write_text(json.dumps(netlist), encoding="utf-8")
+    except Unplaceable as reason:
+        print(f"{options.packed}: {reason}", file=sys.stderr)
+        return 1
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
+    print(*placement.nextpnr_flags)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
