@@ -1,5 +1,6 @@
 """`sha3hw pick`: the best measured design for a user's constraints."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -69,6 +70,8 @@ def pick_command(
     top: int,
 ) -> None:
     """Name the best measured design on each target, and the command that exports it."""
+    if any(value is not None and math.isnan(value) for value in (min_gbps, clock)):
+        raise InputError("--min-gbps and --clock take numbers, not `nan`")
     if goal and workload:
         raise InputError("--workload ranks by time, so it does not go with --goal")
     job = None if workload is None else parse_workload(workload)

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
     data = content.encode("utf-8") if isinstance(content, str) else content
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # a pipe or a device is written to, never replaced
+        return
+    path = path.resolve()  # nor is a link
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)

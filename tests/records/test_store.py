@@ -101,6 +101,18 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_or_a_link_is_written_through(tmp_path):
+    pipe, link = tmp_path / "pipe", tmp_path / "link"
+    os.mkfifo(pipe)
+    link.symlink_to("file")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, "piped")
+        assert reader.read() == b"piped"
+    write_atomically(link, "linked")
+    assert pipe.is_fifo() and link.is_symlink() and link.read_text() == "linked"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_still_reads(tmp_path, encoding):
     stored(tmp_path, synthetic.six())

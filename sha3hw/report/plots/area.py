@@ -6,7 +6,7 @@ from dataclasses import replace
 from sha3hw.records import Point
 from sha3hw.report import published
 from sha3hw.report.baseline import against_sha2, overall
-from sha3hw.report.names import candidate, short_labels, twin_name
+from sha3hw.report.names import candidate, hash_labels, is_plain, short_labels, twin_name
 from sha3hw.report.notes import is_standard_cells, one_unit
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path, pareto_front
 from sha3hw.report.selection import by_target, grouped
@@ -14,6 +14,7 @@ from sha3hw.report.table import counted, listed
 
 THROUGHPUT = Axis("Throughput (Gbit/s)")
 MOST_LABELS = 60
+MOST_KEYED = 5  # algorithms that a reader can look up in a key
 TWO_ROWS = ("akin", "mikami")  # papers whose rows come in pairs, which a line joins
 
 
@@ -33,7 +34,7 @@ def throughput_against_area(points: Sequence[Point], with_published: bool = Fals
 
 def _measured_panel(points: list[Point]) -> Panel:
     labels = short_labels(points)
-    brief = _labels_without_algorithm(points)
+    brief = _brief_labels(points)
     unit = points[0].target.area_unit
     timed = any(point.runs for point in points)
     dots = {}
@@ -42,7 +43,7 @@ def _measured_panel(points: list[Point]) -> Panel:
         if point.area and y and point.status in ("ok", "area-only"):
             low, high = point.gbps_at(point.mhz_worst), point.gbps_at(point.mhz_best)
             spread = (low, high) if low and high and low < high else None
-            label = (brief or labels)[point.design]
+            label = brief.get(point.design, labels[point.design])
             dots[point.design] = Dot(
                 point.area, y, point.algorithm, label, point.method == "MMH", spread
             )
@@ -70,15 +71,19 @@ def _measured_panel(points: list[Point]) -> Panel:
             front=[],
         )
     remark = f"Not shown: {remark}" if remark else ""
-    return replace(panel, remark=remark, keyed=panel.keyed or bool(brief))
+    few = len({point.algorithm for point in points}) <= MOST_KEYED
+    return replace(panel, remark=remark, keyed=panel.keyed or (few and bool(brief)))
 
 
-def _labels_without_algorithm(points: list[Point]) -> dict[str, str]:
-    """For many designs of a few algorithms, which the key can tell apart; otherwise nothing."""
+def _brief_labels(points: list[Point]) -> dict[str, str]:
+    """In a crowded panel, labels that leave the algorithm or the method to the key."""
     algorithms = grouped(points, lambda point: point.algorithm).values()
-    if len(points) <= 12 or not 1 < len(algorithms) <= 5:
+    if len(points) <= 12 or len(algorithms) == 1:
         return {}
-    return {name: label for group in algorithms for name, label in short_labels(group).items()}
+    if len(algorithms) <= MOST_KEYED:
+        return {name: label for group in algorithms for name, label in short_labels(group).items()}
+    hashes = hash_labels(points)
+    return {point.design: hashes[point.hash] for point in points if is_plain(point)}
 
 
 def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, Dot]]) -> Panel:

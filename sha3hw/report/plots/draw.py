@@ -32,7 +32,8 @@ TEXT_LINE = 0.13
 LONGEST_LABEL = 34
 MOST_IN_KEY = 20
 MOST_VECTOR_DOTS = 2000
-FRONT: dict[str, Any] = {"facecolor": "#f2f2f2", "edgecolor": "#b4b4b4", "linewidth": 0.6}
+BACKING = {"facecolor": "white", "linewidth": 0, "pad": 0.5}  # for a label in a cloud of dots
+FRONT, SHADE = "#b4b4b4", "#f2f2f2"
 
 # Okabe and Ito's colours, less yellow. Shapes differ too, and 7 and 9 have no common factor.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b0508f", "#c58500", "#2f9bd8", "#333333")
@@ -149,8 +150,8 @@ def _key(chart: Chart, looks: Looks) -> dict[str, Artist]:
     key: dict[str, Artist] = {}
 
     def add(name: str, **style: Any) -> None:
-        style = {"linestyle": "", "markersize": 4, "markeredgewidth": 0.8} | style
-        key[name] = Line2D([], [], **style)
+        key[name] = Line2D([], [], linestyle="", markersize=4, markeredgewidth=0.8)
+        key[name].update(style)
 
     if any(panel.keyed for panel in panels):
         for name in list(looks)[:MOST_IN_KEY]:
@@ -159,7 +160,7 @@ def _key(chart: Chart, looks: Looks) -> dict[str, Artist]:
         add(chart.hollow_and_filled[0], marker="o", color="#333333", markerfacecolor="white")
         add(chart.hollow_and_filled[1], marker="o", color="#333333")
     if any(len(panel.front) > 1 for panel in panels):
-        key["Pareto front"] = Patch(**FRONT)
+        key["Pareto front"] = Patch(facecolor=SHADE, edgecolor=FRONT, linewidth=0.6)
     if units := {
         panel.efficiency_unit for panel in panels if panel.efficiency_scale and panel.dots
     }:
@@ -202,7 +203,8 @@ def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
     if len(panel.front) > 1:
         # Shaded: whatever a point on the front beats in both area and throughput.
         xs, ys = zip(*panel.front, (ax.get_xlim()[1], panel.front[-1][1]), strict=True)
-        ax.fill_between(xs, ys, ax.get_ylim()[0], step="post", zorder=0.5, **FRONT)
+        ax.fill_between(xs, ys, ax.get_ylim()[0], step="post", zorder=0.5, color=SHADE, lw=0)
+        ax.step(xs, ys, where="post", zorder=0.6, color=FRONT, linewidth=0.6)
     for path in panel.paths:
         ax.plot(
             *zip(*path.points, strict=True),
@@ -235,6 +237,7 @@ def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
             markerfacecolor=look["color"] if filled else "white",
             markersize=4.5 if len(dots) <= 20 else 3.5 if len(dots) <= 200 else 2,
             markeredgewidth=0.8 if len(dots) <= 200 else 0.4,
+            alpha=0.25 if many else None,
             zorder=3,
             rasterized=many,
         )
@@ -257,6 +260,7 @@ def _draw_labels(ax: Axes, panel: Panel, looks: Looks) -> None:
             ha="center",
             va="center",
             zorder=4,
+            bbox=BACKING if len(panel.dots) > 200 else None,
         )
         for dot in named
     ]

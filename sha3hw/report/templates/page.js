@@ -56,7 +56,10 @@ function applyFilters() {
 }
 
 function drawPlots() {
-  const colourOf = (point) => COLOURS[ALGORITHMS.indexOf(point.algorithm) % COLOURS.length];
+  const colourOf = ({ algorithm }) => COLOURS[ALGORITHMS.indexOf(algorithm) % COLOURS.length];
+  const plotted = new Set(state.shown.filter((point) => point.efficiency).map((point) => point.algorithm));
+  byId("key").replaceChildren(...[...plotted].map((algorithm) =>
+    element("span", {}, element("span", { style: `color: ${colourOf({ algorithm })}` }, "● "), algorithm)));
   const figures = TARGETS.flatMap((target) => {
     const points = state.shown.filter((point) => point.target === target && point.efficiency);
     if (!points.length) return [];

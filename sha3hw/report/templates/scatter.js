@@ -14,13 +14,13 @@ function shape(name, attributes = {}, text = "") {
 function ticks(low, high) {
   const [from, to] = [10 ** low, 10 ** high];
   const values = [];
-  if (high - low < 0.8) {
+  if (high - low < 0.55) {
     const power = 10 ** Math.floor(Math.log10((to - from) / 5));
     const step = power * [1, 2, 5, 10].find((m) => (to - from) / (m * power) <= 6);
     for (let i = Math.ceil(from / step); i * step <= to; i++) values.push(i * step);
     return values;
   }
-  const multiples = high - low < 2.4 ? [1, 2, 5] : [1];
+  const multiples = high - low < 1.3 ? [1, 2, 3, 5] : high - low < 2.4 ? [1, 2, 5] : [1];
   for (let power = Math.floor(low); power <= high; power++) {
     values.push(...multiples.map((m) => m * 10 ** power));
   }

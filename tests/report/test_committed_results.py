@@ -1,0 +1,29 @@
+"""The results in this repository, as a reader of the docs would use them."""
+
+from pathlib import Path
+
+import pytest
+
+from sha3hw.report import findings
+from sha3hw.report.formats import FORMATS
+
+ROOT = Path(__file__).resolve().parents[2]
+SWEEPS = sorted(path.parent.name for path in ROOT.glob("results/*/results.json"))
+OWN_STYLES = {"gmu": ["gmu-ratio"], "mikami": ["mikami"], "provelengios": ["provelengios"]}
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_each_sweep_renders_in_its_styles(sha3hw, sweep):
+    folder = ROOT / "results" / sweep
+    assert sha3hw("report", folder) == (folder / "table2.md").read_text(encoding="utf-8")
+    for style in ["akin-2", "akin-1", "tillich", "gmu-time", *OWN_STYLES.get(sweep, [])]:
+        for name in FORMATS:
+            assert sha3hw("report", folder, "--style", style, "--format", name, "--published")
+
+
+@pytest.mark.skipif(not SWEEPS, reason="there are no committed results")
+def test_the_findings_are_those_of_the_committed_results():
+    page = ROOT / "docs" / "findings.md"
+    rebuilt = findings.updated(page, findings.markdown_page(ROOT / "results"))
+    hint = "run `sha3hw findings results --update docs/findings.md`"
+    assert page.read_text(encoding="utf-8") == rebuilt, hint
