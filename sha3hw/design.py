@@ -136,8 +136,15 @@ class Design:
 
     @property
     def messages(self) -> int:
-        """How many messages can be in flight."""
+        """How many messages can be in flight. The `fifo` bus cannot tell several apart."""
+        if self.interface == "fifo":
+            return 1
         return int(self.parameters["messages"]) * int(self.parameters["copies"])
+
+    @property
+    def modes(self) -> tuple[Hash, ...]:
+        """The hashes among which each message chooses at run time; none for most designs."""
+        return () if self.interface == "fifo" else tuple(self.function.modes(self.parameters))
 
     @property
     def method(self) -> str:
@@ -197,6 +204,8 @@ def _resolve(
     for parameter in parameters_of(function):
         name, legal = parameter.name, parameter.legal(settings)
         usual = preset.settings.get(name, parameter.usual(settings))
+        if parameter.yields and usual not in legal:
+            usual = parameter.usual(settings)
         settings[name] = value = given.get(name, usual)
         if value not in legal:
             others = ", ".join(

@@ -25,6 +25,8 @@ class Parameter:
     """The first choice stands in for a default that is missing or not among the choices."""
     keeps_cuts: bool = False
     """Changing it leaves the marks where they are, so a preset's own cuts still apply."""
+    yields: bool = False
+    """Where other changes rule out a preset's value for it, the default takes its place."""
 
     def legal(self, earlier: Settings) -> Values:
         return self.choices(earlier) if callable(self.choices) else self.choices
@@ -68,6 +70,8 @@ class Hash(ABC):
     sizes: Sequence[int] = (224, 256, 384, 512)
     extendable = False
     """A shorter digest is the start of a longer one."""
+    needs_mode = False
+    """It is nothing but its `modes`, so a bus must be able to choose among them."""
     rounds: int
     padding: Padding
     parameters: Sequence[Parameter]
@@ -85,6 +89,10 @@ class Hash(ABC):
 
     @abstractmethod
     def machine(self, settings: Settings) -> Machine: ...
+
+    def modes(self, settings: Settings) -> Sequence["Hash"]:
+        """The hashes among which each message chooses at run time, if it does."""
+        return ()
 
     def known_answers(self) -> Sequence[tuple[Message, bytes]]:
         """A few digests from outside this project. Built-in hashes have theirs in the catalog."""

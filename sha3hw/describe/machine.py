@@ -141,6 +141,12 @@ class Machine(ABC):
         )
         return self.block_bits // beats
 
+    @property
+    def block_trips(self) -> int:
+        """The most trips that a block takes."""
+        parts = as_repeats(self.block)
+        return sum((part.laps or 1) * phase.trips for part in parts for phase in part.phases)
+
     @cached_property
     def digest_beat_bits(self) -> int:
         return len(self.output(self.open_trip(lambda *_: Word.input("", 1)), context_inputs(self)))

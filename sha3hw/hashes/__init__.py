@@ -17,6 +17,7 @@ BUILT_IN = {
     "sha3": "keccak:Keccak",
     "shake128": "keccak:Shake",
     "shake256": "keccak:Shake",
+    "fips202": "keccak.fips202:Fips202",
     "luffa": "luffa:Luffa",
     "bmw": "bmw:Bmw",
     "sha2": "sha2:Sha2",

@@ -1,9 +1,9 @@
-"""The buses that a design can be wrapped in."""
+"""The buses that a design can be wrapped in. Importing this needs no Amaranth."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from sha3hw.describe import Hash, Message, Parameter
+from sha3hw.describe import Hash, Message, Parameter, Settings
 from sha3hw.sim.pins import Pins
 from sha3hw.sim.traffic import Outcome, Traffic
 
@@ -14,9 +14,49 @@ if TYPE_CHECKING:
 
 Driver = Callable[[Pins, Sequence[Message], Traffic], list[Outcome]]
 
+AXIS_WIDTHS = range(8, 1024 + 1, 8)
+FIFO_WIDTHS = (32, 64)
+IO_RATIOS = range(1, 32 + 1)
+
+
+def default_width(function: Hash, interface: str) -> int:
+    """On `fifo`, as in the table of Rogawski, Homsirikamol and Gaj."""
+    block_bits = function.padding.block_bits
+    narrow = block_bits < 64 or (function.family, block_bits) == ("sha2", 512)
+    return 32 if interface == "fifo" and narrow else 64
+
+
+def _fifo_widths(function: Hash) -> list[int]:
+    """None for a hash that is all modes, since this bus cannot name one."""
+    block_bits = function.padding.block_bits
+    fitting = [
+        width for width in FIFO_WIDTHS if max(block_bits, width) % min(block_bits, width) == 0
+    ]
+    return [] if function.needs_mode else fitting
+
 
 def parameters(function: Hash) -> list[Parameter]:
-    return [Parameter("interface", "the bus around the core", ("block",))]
+    def widths(earlier: Settings) -> Sequence[int] | Sequence[str]:
+        if earlier["interface"] == "block":
+            return ("none",)
+        return AXIS_WIDTHS if earlier["interface"] == "axis" else _fifo_widths(function)
+
+    buses = ("block", "fifo", "axis") if _fifo_widths(function) else ("block", "axis")
+    return [
+        Parameter("interface", "the bus around the core", buses),
+        Parameter(
+            "width",
+            "bits in a word of the `fifo` or `axis` bus",
+            widths,
+            lambda earlier: default_width(function, earlier["interface"]),
+            yields=True,
+        ),
+        Parameter(
+            "io_ratio",
+            "how many times as fast as the core's clock the FIFOs' clock is",
+            lambda earlier: IO_RATIOS if earlier["interface"] == "fifo" else (1,),
+        ),
+    ]
 
 
 def component(design: "Design") -> "wiring.Component":
@@ -25,18 +65,50 @@ def component(design: "Design") -> "wiring.Component":
     from sha3hw.gateware.ring import Ring
 
     stages, messages, copies = (int(design.parameters[k]) for k in ("stages", "messages", "copies"))
-    machine, tag_width = design.machine(), tag_bits(design.messages)
+    machine = design.machine()
     rings = [
-        Ring(machine, stages, design.cuts, messages, tag_width=tag_width) for _ in range(copies)
+        Ring(
+            machine,
+            stages,
+            design.cuts,
+            messages,
+            tag_width=tag_bits(design.messages),
+            parks=design.interface == "axis" and messages > 1,
+            resets_data=design.parameters.get("reset") == "all",
+        )
+        for _ in range(copies)
     ]
-    return rings[0] if copies == 1 else Copies(rings)
+    if design.interface == "block":
+        return rings[0] if copies == 1 else Copies(rings)
+    return wrap(rings, design)
+
+
+def wrap(cores: Sequence["wiring.Component"], design: "Design") -> "wiring.Component":
+    """The design's bus round cores that have the block interface of its machine."""
+    from sha3hw.gateware.bus.axis import AxisWrapper
+    from sha3hw.gateware.bus.fifo import FifoWrapper
+
+    machine, settings = design.machine(), design.parameters
+    width = int(settings["width"])
+    pace = machine.block_trips * int(settings["stages"]) / design.messages
+    if design.interface == "fifo":
+        return FifoWrapper(cores, machine, design.function, width, int(settings["io_ratio"]), pace)
+    modes = design.modes or [design.function]
+    return AxisWrapper(cores, machine, modes, width, design.messages, pace)
 
 
 def driver(design: "Design") -> Driver:
+    from sha3hw.sim.axis_driver import AxisDriver
     from sha3hw.sim.block_driver import BlockDriver
+    from sha3hw.sim.fifo_driver import FifoDriver
 
-    return BlockDriver(design.function, design.machine(), design.messages)
+    function, settings = design.function, design.parameters
+    if design.interface == "fifo":
+        return FifoDriver(function, int(settings["width"]), int(settings["io_ratio"]))
+    if design.interface == "axis":
+        return AxisDriver(function, int(settings["width"]), design.messages, design.modes)
+    return BlockDriver(function, design.machine(), design.messages)
 
 
 def takes_whole_bytes(design: "Design") -> bool:
-    return False
+    return design.interface == "axis"

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sha3hw.describe import Message
-from sha3hw.describe.machine import as_repeats
 from sha3hw.design import Design
 from sha3hw.errors import InputError
 from sha3hw.sim.pins import Simulator
@@ -34,7 +33,9 @@ def simulator_for(design: Design, kind: str = "auto", blocks: int = 0) -> Simula
     only_yosys_reads_it = design.external or design.machine().primitives
     if kind == "cxxrtl" and not cxxrtl.compiler():
         raise InputError("the cxxrtl simulator needs a C++ compiler: install one, or set CXX")
-    worth_compiling = only_yosys_reads_it or blocks * _trips(design) > CYCLES_THAT_REPAY_COMPILING
+    worth_compiling = (
+        only_yosys_reads_it or blocks * design.machine().block_trips > CYCLES_THAT_REPAY_COMPILING
+    )
     if kind == "cxxrtl" or (kind == "auto" and worth_compiling and cxxrtl.compiler()):
         return cxxrtl.CxxrtlSimulator(design.circuit())
     if only_yosys_reads_it:
@@ -52,8 +53,3 @@ def simulator_for(design: Design, kind: str = "auto", blocks: int = 0) -> Simula
     except Unsupported:
         pass
     return AmaranthSimulator(design.component())
-
-
-def _trips(design: Design) -> int:
-    schedule = as_repeats(design.machine().block)
-    return sum((part.laps or 1) * phase.trips for part in schedule for phase in part.phases)

@@ -12,6 +12,7 @@ from sha3hw.sim.traffic import PATIENCE, Misbehaviour, Outcome, Traffic
 
 @dataclass
 class _Job:
+    function: Hash
     outcome: Outcome
     beats: deque[tuple[int, int, bool]]
     received: list[int] = field(default_factory=list)
@@ -23,15 +24,15 @@ class BlockDriver:
     def __init__(self, function: Hash, machine: Machine, tags: int) -> None:
         self._function, self._machine, self._tags = function, machine, tags
 
-    def _job(self, message: Message, outcome: Outcome) -> _Job:
-        blocks = self._function.padding.blocks(message)
+    def _job(self, function: Hash, message: Message, outcome: Outcome) -> _Job:
+        blocks = function.padding.blocks(message)
         beats = ((data, b.bits, b.last) for b in blocks for data in self._machine.beats(b))
-        return _Job(outcome, deque(beats))
+        return _Job(function, outcome, deque(beats))
 
     def __call__(self, pins: Pins, messages: Sequence[Message], traffic: Traffic) -> list[Outcome]:
         machine, chance = self._machine, random.Random(traffic.seed)
         outcomes = [Outcome() for _ in messages]
-        waiting = deque(zip(messages, outcomes, strict=True))
+        waiting = deque(zip(traffic.functions(self._function), messages, outcomes, strict=False))
         free = deque(range(min(self._tags, traffic.concurrent or self._tags)))
         active: dict[int, _Job] = {}
         if machine.mode_bits:
@@ -87,14 +88,17 @@ class BlockDriver:
 
     def _read(self, pins: Pins, job: _Job) -> bool:
         """Take one beat of the digest, and say whether it was the last."""
-        machine, digest_bits = self._machine, self._function.digest_bits
-        job.received.append(pins.get("digest_data"))
-        complete = len(job.received) * machine.digest_beat_bits >= digest_bits
+        machine, digest_bits = self._machine, job.function.digest_bits
+        # A sponge with modes gives its greatest rate, of which the mode's own counts.
+        useful = job.function.padding.block_bits if machine.endless else machine.digest_beat_bits
+        job.received.append(pins.get("digest_data") & (1 << useful) - 1)
+        complete = len(job.received) * useful >= digest_bits
         if machine.endless:
             pins.set("digest_stop", int(complete))
         elif complete and not pins.get("digest_last") and len(job.received) > digest_bits:
             raise Misbehaviour("the core's digest does not end")
         if not (complete if machine.endless else pins.get("digest_last")):
             return False
-        job.outcome.digest = machine.digest(job.received, digest_bits)
+        joined = sum(beat << useful * place for place, beat in enumerate(job.received))
+        job.outcome.digest = machine.digest([joined], digest_bits)
         return True

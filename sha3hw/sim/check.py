@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from sha3hw import interfaces
-from sha3hw.describe import Message
+from sha3hw.describe import Hash, Message
 from sha3hw.design import Design, model_of
 from sha3hw.errors import StageFailure
 from sha3hw.hashes import known_answers
 from sha3hw.sim.bench import Bench, simulator_for
 from sha3hw.sim.cycles import Cycles, count_cycles, fewest_blocks, message_of_blocks
+from sha3hw.sim.modes import modes_to_check
 from sha3hw.sim.pins import Simulator
 from sha3hw.sim.traffic import Misbehaviour, Outcome, Traffic
 
@@ -20,8 +21,11 @@ STALLS = 0.25
 def check_design(design: Design) -> Cycles:
     """Check the model against known answers and the core against the model; count its cycles."""
     check_model(design)
-    run = _CheckedRun(Bench(design, simulator_for(design)), "the core")
+    run = CheckedRun(Bench(design, simulator_for(design)), "the core")
     run(awkward_messages(design, random.Random(0)), Traffic(stall=STALLS))
+    if modes := modes_to_check(design):
+        functions, messages = zip(*messages_for_modes(modes, random.Random(0)), strict=True)
+        run(messages, Traffic(stall=STALLS, hashes=functions))
     return count_cycles(design, run)
 
 
@@ -30,9 +34,7 @@ def check_netlist(design: Design, simulator: Simulator) -> None:
     padding, chance = design.function.padding, random.Random(0)
     fewest = fewest_blocks(padding)
     messages = [message_of_blocks(padding, blocks, chance) for blocks in (fewest + 1, fewest)]
-    _CheckedRun(Bench(design, simulator), "the synthesised netlist")(
-        messages, Traffic(stall=STALLS)
-    )
+    CheckedRun(Bench(design, simulator), "the synthesised netlist")(messages, Traffic(stall=STALLS))
 
 
 def check_model(design: Design) -> None:
@@ -65,22 +67,33 @@ def awkward_messages(design: Design, chance: random.Random) -> list[Message]:
     return [random_message(design, bits, chance) for bits in lengths]
 
 
-class _CheckedRun:
+def messages_for_modes(modes: Sequence[Hash], chance: random.Random) -> list[tuple[Hash, Message]]:
+    """One byte short of a block, and a whole one; the mode changes with every message."""
+    return [
+        (mode, Message.of(chance.randbytes(mode.padding.block_bits // 8 - short)))
+        for short in (1, 0)
+        for mode in modes
+    ]
+
+
+class CheckedRun:
     def __init__(self, bench: Bench, what: str) -> None:
         self._bench, self._what = bench, what
-        self._model = cache(model_of(bench.design.hash))
+        self._model = cache(lambda name, message: model_of(name)(message))
 
     def __call__(self, messages: Sequence[Message], traffic: Traffic) -> list[Outcome]:
         try:
             outcomes = self._bench.run(messages, traffic)
         except Misbehaviour as fault:
             raise StageFailure("wrong-digest", f"in simulation of {self._what}, {fault}") from None
+        functions = traffic.functions(self._bench.design.function)
         for message, outcome in zip(messages, outcomes, strict=True):
-            if outcome.digest != self._model(message):
+            expected = self._model(next(functions).name, message)
+            if outcome.digest != expected:
                 reason = f"{self._what} gives a wrong digest for a message of {message.bits} bits"
                 log = (
                     f"message  {message.data.hex()}\n"
-                    f"expected {self._model(message).hex()}\n"
+                    f"expected {expected.hex()}\n"
                     f"got      {outcome.digest.hex()}\n"
                 )
                 raise StageFailure("wrong-digest", reason, log)

@@ -1,5 +1,6 @@
 """Counts a design's cycles, in runs whose digests are checked like any others."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -66,6 +67,18 @@ def count_cycles(design: Design, run: Run) -> Cycles:
             answered = ends(2 * messages, blocks, messages)
             period = answered[-1] - answered[messages - 1]
             load.append(LoadSample(messages, blocks, period / messages))
-    return Cycles(
-        latency, shortest - fewest * latency, extra_cycles / (slots * (long - short)), load
-    )
+    overhead, hash_time = shortest - fewest * latency, {}
+    if design.interface == "fifo":
+        [lone] = run([message_of_blocks(padding, fewest, chance)], Traffic())
+        hash_time = _hash_time(lone, latency, overhead)
+    return Cycles(latency, overhead, extra_cycles / (slots * (long - short)), load, hash_time)
+
+
+def _hash_time(lone: Outcome, latency: int, overhead: int) -> dict[str, float]:
+    """The terms of Rogawski et al. Three are seen on the bus, and `final` is what remains."""
+    loading, loaded, answering = (lone.marks[name] for name in ("loading", "loaded", "answering"))
+    init = math.ceil(loading) - lone.started
+    reading = math.ceil(round(loaded - loading, 6))
+    writing = lone.ended - math.floor(answering)
+    final = overhead - init - reading - writing
+    return {"init": init, "input": reading, "block": latency, "final": final, "output": writing}

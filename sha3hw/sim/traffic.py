@@ -1,6 +1,10 @@
 """What every interface's driver is given, and what it gives back."""
 
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sha3hw.describe import Hash
 
 PATIENCE = 20_000
 """Cycles without a transfer after which a core is taken to hang."""
@@ -13,6 +17,11 @@ class Traffic:
     stall: float = 0.0
     """The chance that the source, or the reader, sits out a cycle."""
     seed: int = 0
+    hashes: Sequence[Hash] = ()
+    """For a core with modes: the hash to ask for with each message, over and over."""
+
+    def functions(self, usual: Hash) -> Iterator[Hash]:
+        return itertools.cycle(self.hashes or [usual])
 
 
 @dataclass
@@ -22,6 +31,8 @@ class Outcome:
     """The cycle in which the core took the message's first beat."""
     ended: int = 0
     """The cycle in which it gave the last beat of the digest."""
+    marks: dict[str, float] = field(default_factory=dict)
+    """On the `fifo` bus: when the first block is `loading` and `loaded`, and when `answering`."""
 
 
 class Misbehaviour(Exception):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sha3hw.describe import Message
+from sha3hw.describe import Hash, Message
 from sha3hw.errors import InputError
 from sha3hw.text import read_text
 
@@ -21,6 +21,8 @@ class Vector:
     digest: bytes
     label: str
     """Names it to the user."""
+    function: Hash | None = None
+    """For a core with modes: the one to ask for."""
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Keccak in its versions: round 2, round 3, and SHA-3 and SHAKE of FIPS 202."""
 
+from collections.abc import Sequence
+
 from sha3hw.describe import (
     Hash,
     Machine,
@@ -13,23 +15,36 @@ from sha3hw.describe import (
 )
 from sha3hw.hashes.keccak.folded import FoldedSponge
 from sha3hw.hashes.keccak.permutation import LANE, ROUNDS
+from sha3hw.hashes.keccak.provelengios import DATA_PATHS
 from sha3hw.hashes.keccak.sponge import Sponge
 
 
+def _is_plain(earlier: Settings) -> bool:
+    """Whether the loop is whole rounds in ordinary logic."""
+    return earlier.get("fold", 1) == 1 and earlier.get("datapath") not in DATA_PATHS
+
+
 def _absorbing(earlier: Settings) -> tuple[str, ...]:
-    return ("cycle", "round") if earlier["fold"] == 1 else ("cycle",)
+    if earlier.get("datapath") == "dsp-registered":
+        return ("round",)
+    return ("cycle", "round") if _is_plain(earlier) else ("cycle",)
 
 
 def _buffering(earlier: Settings) -> tuple[str, ...]:
     # A buffer is loaded one trip ahead, which needs a trip to be ahead in.
     no_trip = (earlier["unroll"], earlier["stages"], earlier["absorb"]) == (ROUNDS, 1, "round")
-    return ("no",) if no_trip or earlier["fold"] > 1 else ("no", "yes")
+    return ("no",) if no_trip or not _is_plain(earlier) else ("no", "yes")
 
+
+FOLD = Parameter(
+    "fold",
+    "cycles for a pass over the 64 slices",
+    lambda earlier: divisors(LANE) if _is_plain(earlier) else [1],
+)
 
 PARAMETERS = (
-    Parameter("fold", "cycles for a pass over the 64 slices", divisors(LANE)),
-    unroll(lambda earlier: divisors(ROUNDS) if earlier["fold"] == 1 else [1]),
-    stages(lambda earlier: 5 if earlier["fold"] == 1 else 1),
+    unroll(lambda earlier: divisors(ROUNDS) if _is_plain(earlier) else [1]),
+    stages(lambda earlier: 5 if _is_plain(earlier) else 1),
     Parameter(
         "absorb",
         "take the block in a cycle of its own, or within a round",
@@ -56,6 +71,35 @@ PRESETS = {
 }
 
 
+# Provelengios et al. built the Keccak of round 3, which is the family `keccak`.
+PROVELENGIOS_PARAMETERS = (
+    Parameter(
+        "datapath",
+        "a round in plain logic, with a register between π and χ, or in DSP48 blocks",
+        ("whole", *DATA_PATHS),
+    ),
+    Parameter(
+        "size",
+        "the digest size; at run time, modes 0 to 3 are 224, 256, 384 and 512 bits",
+        ("fixed", "run-time"),
+        keeps_cuts=True,
+    ),
+    Parameter("reset", "the registers that `rst` clears", ("control", "all"), keeps_cuts=True),
+)
+
+_PAPER = {"size": "run-time", "reset": "all", "buffer": "no", "interface": "axis", "width": 128}
+PROVELENGIOS_PRESETS = {
+    f"provelengios{suffix}": Preset(f"Provelengios et al.: {what}", _PAPER | changes)
+    for suffix, what, changes in (
+        ("", "a padder, and the digest size chosen at run time", {}),
+        ("-pip", "a register between π and χ", {"datapath": "two-cycle"}),
+        ("-sync", "no reset in the data path", {"reset": "control"}),
+        ("-dsp", "θ and χ in DSP48 blocks", {"datapath": "dsp"}),
+        ("-dsp2", "θ and χ in DSP48 blocks with registers", {"datapath": "dsp-registered"}),
+    )
+}
+
+
 def sponge_padding(rate: int, suffix: str) -> Padding:
     """The suffix that separates domains, then pad10*1."""
     partial_byte = "low" if suffix else "high"
@@ -64,12 +108,15 @@ def sponge_padding(rate: int, suffix: str) -> Padding:
 
 class Keccak(Hash):
     rounds = ROUNDS
-    parameters = PARAMETERS
+    parameters = (FOLD, *PARAMETERS)
     presets = PRESETS
 
     def __init__(self, family: str, digest_bits: int) -> None:
         super().__init__(family, digest_bits)
         self.title = "SHA-3" if family == "sha3" else "Keccak"
+        if family == "keccak":
+            self.parameters = (*PROVELENGIOS_PARAMETERS, *self.parameters)
+            self.presets = PRESETS | PROVELENGIOS_PRESETS
         rate = 25 * LANE - 2 * digest_bits
         if family == "keccak-r2":
             after_marker = bytes([digest_bits // 8, rate // 8, 1])
@@ -77,11 +124,26 @@ class Keccak(Hash):
         else:
             self.padding = sponge_padding(rate, "01" if family == "sha3" else "")
 
+    def modes(self, settings: Settings) -> Sequence[Hash]:
+        sizes = self.sizes if settings.get("size") == "run-time" else ()
+        return [Keccak(self.family, digest_bits) for digest_bits in sizes]
+
     def machine(self, settings: Settings) -> Machine:
-        rate = self.padding.block_bits
+        # A smaller rate is a block that ends in zeros, so the modes need no logic in the sponge.
+        functions = self.modes(settings) or [self]
+        rate = max(function.padding.block_bits for function in functions)
+        digest_bits = max(function.digest_bits for function in functions)
+        if settings.get("datapath") in DATA_PATHS:
+            return DATA_PATHS[settings["datapath"]](rate, digest_bits)
         if settings["fold"] > 1:
-            return FoldedSponge(rate, self.digest_bits, settings["fold"])
-        return Sponge(rate, self.digest_bits, settings)
+            return FoldedSponge(rate, digest_bits, settings["fold"])
+        return Sponge(rate, digest_bits, settings)
+
+    def refuses(self, settings: Settings, target: str) -> str | None:
+        in_dsps = str(settings.get("datapath")).startswith("dsp")
+        if in_dsps and target.partition(":")[0] != "artix7":
+            return "it instantiates DSP48E1 blocks, which only the target `artix7` has"
+        return None
 
 
 class Shake(Keccak):

@@ -1,0 +1,109 @@
+"""AXI4-Stream on both sides of a core: raw messages in, digests out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from sha3hw.describe import Hash, Machine
+from sha3hw.gateware.bus.hub import Hub
+from sha3hw.gateware.bus.padder import Padder
+from sha3hw.gateware.bus.parts import by_mode, entry, equal, index_bits, named
+from sha3hw.gateware.bus.serialiser import Serialiser
+
+_FIELDS = {"tdata": "data", "tkeep": "keep", "tlast": "last", "tid": "tag", "tuser": "mode"}
+
+
+class AxisWrapper(wiring.Component):
+    """`modes` are the hashes that `s_axis_tuser` chooses from; with one there is no such port.
+
+    With several `messages`, the cores must let a waiting message pass, as `Ring(parks=True)` does.
+    No output depends on an input of the same cycle.
+    """
+
+    def __init__(
+        self,
+        cores: Sequence[wiring.Component],
+        machine: Machine,
+        modes: Sequence[Hash],
+        width: int,
+        messages: int,
+        cycles_per_block: float,
+    ) -> None:
+        self._modes, self._endless = modes, machine.endless
+        tag_width, mode_width = index_bits(messages), index_bits(len(modes))
+        block_bits = max(mode.padding.block_bits for mode in modes)
+        beats = machine.block_bits // machine.beat_bits
+        eager = -(-block_bits // width) + beats * messages > cycles_per_block
+        self._padder = Padder([mode.padding for mode in modes], width, tag_width, eager)
+        self._hub = Hub(cores, machine, block_bits, tag_width, mode_width)
+        self._serialiser = Serialiser(machine, modes, width, tag_width)
+
+        widths = {"tdata": width, "tkeep": width // 8, "tlast": 1, "tid": tag_width, "tvalid": 1}
+        members = {f"s_axis_{name}": In(bits) for name, bits in widths.items()}
+        members |= {"s_axis_tuser": In(mode_width), "s_axis_tready": Out(1)}
+        members |= {f"m_axis_{name}": Out(bits) for name, bits in widths.items()}
+        members |= {"m_axis_tready": In(1), "squeeze_stop": In(int(machine.endless))}
+        super().__init__({name: member for name, member in members.items() if member.shape})
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        m.submodules.padder = padder = self._padder
+        m.submodules.hub = hub = self._hub
+        m.submodules.serialiser = serialiser = self._serialiser
+        beats, words = padder.beats, serialiser.words
+        for port, field in _FIELDS.items():
+            if hasattr(self, f"s_axis_{port}"):
+                m.d.comb += beats.payload[field].eq(getattr(self, f"s_axis_{port}"))
+            if hasattr(self, f"m_axis_{port}"):
+                m.d.comb += getattr(self, f"m_axis_{port}").eq(words.payload[field])
+        m.d.comb += [
+            beats.valid.eq(self.s_axis_tvalid),
+            self.s_axis_tready.eq(beats.ready),
+            self.m_axis_tvalid.eq(words.valid),
+            words.ready.eq(self.m_axis_tready),
+            hub.bound.eq(serialiser.bound),
+        ]
+        wiring.connect(m, padder.blocks, hub.blocks)
+        if self._endless:
+            self._squeeze(m)
+        else:
+            wiring.connect(m, hub.digests, serialiser.digests)
+        return m
+
+    def _squeeze(self, m: Module) -> None:
+        """The core squeezes for ever in every mode, and is stopped from here.
+
+        A stopped message is owed a last word, and the core must be told. The word may come from
+        the register, and then the beat with which the core is told is thrown away.
+        """
+        hub, serialiser = self._hub, self._serialiser
+        beat, word = hub.digests.payload, serialiser.words.payload
+        offering = serialiser.words.valid
+        untold, owed = (Signal(len(hub.in_flight), name=name) for name in ("untold", "owed"))
+        under_way: Value = entry(hub.in_flight, word.tag)
+        if not len(word.tag):
+            under_way |= self._padder.busy
+        in_last_beat = offering & serialiser.ending
+        stops = self.squeeze_stop & under_way & ~in_last_beat & ~entry(untold, word.tag)
+        stops = named(m, "stops", stops)
+
+        is_fixed = by_mode(beat.mode, [not mode.extendable for mode in self._modes])
+        is_wanted = is_fixed | ~entry(untold, beat.tag) | entry(owed, beat.tag)
+        next_tag = named(m, "next_tag", Mux(offering, word.tag, beat.tag))[: len(word.tag)]
+        m.d.comb += [
+            hub.stop.eq(is_fixed | entry(untold, beat.tag)),
+            hub.digests.ready.eq(serialiser.digests.ready),
+            serialiser.digests.valid.eq(hub.digests.valid & is_wanted),
+            serialiser.digests.payload.eq(beat),
+            serialiser.digests.payload.last.eq(is_fixed),
+            serialiser.cut.eq(entry(owed, next_tag) | stops & equal(word.tag, next_tag)),
+        ]
+        with m.If(stops):
+            m.d.sync += [entry(untold, word.tag).eq(1), entry(owed, word.tag).eq(1)]
+        with m.If(serialiser.cuts):
+            m.d.sync += entry(owed, next_tag).eq(0)
+        with m.If(hub.digests.valid & hub.digests.ready & hub.stop):
+            m.d.sync += [entry(untold, beat.tag).eq(0), entry(owed, beat.tag).eq(0)]

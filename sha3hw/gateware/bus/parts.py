@@ -1,0 +1,74 @@
+"""The streams between a bus wrapper's parts, and small pieces of logic that the parts share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import data, stream
+from amaranth.lib.memory import Memory
+
+
+def block_stream(block_bits: int, tag_width: int = 0, mode_width: int = 0) -> stream.Signature:
+    """Whole padded blocks, of which `bits` bits are message."""
+    fields = {"data": block_bits, "bits": block_bits.bit_length(), "last": 1}
+    return stream.Signature(data.StructLayout(fields | {"tag": tag_width, "mode": mode_width}))
+
+
+def digest_stream(beat_bits: int, tag_width: int = 0, mode_width: int = 0) -> stream.Signature:
+    """The beats of digests, as a core gives them. An offer may be withdrawn."""
+    fields = {"data": beat_bits, "last": 1, "tag": tag_width, "mode": mode_width}
+    return stream.Signature(data.StructLayout(fields))
+
+
+def index_bits(count: int) -> int:
+    return (count - 1).bit_length()
+
+
+def named(m: Module, name: str, value: Any) -> Signal:
+    """Amaranth writes an expression out once per use, and a signal only once."""
+    signal = Signal(len(Value.cast(value)), name=name)
+    m.d.comb += signal.eq(value)
+    return signal
+
+
+def equal(one: Value, other: Value) -> Value:
+    """Like `==`, but makes no comparator for a tag of no bits."""
+    return one == other if len(one) else Const(1)
+
+
+def by_mode(mode: Value, values: Sequence[int]) -> Value:
+    """`values[mode]`; the last of them for a mode beyond."""
+    width = max(1, max(values).bit_length())
+    result: Value = Const(values[-1], width)
+    for number, value in enumerate(values[:-1]):
+        if value != values[-1]:
+            result = Mux(mode == number, Const(value, width), result)
+    return result
+
+
+def entry(table: Signal, tag: Value, width: int = 1) -> Value:
+    """One message's entry in a register that has one for every tag."""
+    return table.word_select(tag, width) if len(tag) and width else table[:width]
+
+
+def per_tag(m: Module, name: str, width: int, tag_width: int) -> tuple[Any, Any]:
+    """The read and write ports of a small memory with a word for every tag, never reset."""
+    m.submodules[name] = memory = Memory(shape=width, depth=1 << tag_width, init=[])
+    return memory.read_port(domain="comb"), memory.write_port()
+
+
+def window(m: Module, value: Value, offset: Value, stride: int, width: int) -> Value:
+    """`width` bits of `value` from bit `offset * stride` on, with the coarsest shift first."""
+    for place in reversed(range(len(offset))):
+        step = stride << place
+        size = width + step - stride
+        value = named(m, "window", Mux(offset[place], value[step:][:size], value[:size]))
+    return value[:width]
+
+
+def octets(value: Value) -> list[Value]:
+    return [value[start : start + 8] for start in range(0, len(value), 8)]
+
+
+def reversed_bytes(value: Value) -> Value:
+    return Cat(reversed(octets(value)))

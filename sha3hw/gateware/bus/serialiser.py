@@ -1,0 +1,148 @@
+"""Turns the beats in which a core gives its digests into words as wide as a bus."""
+
+from collections.abc import Sequence
+from math import gcd
+from typing import Any
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from sha3hw.describe import Hash, Machine
+from sha3hw.gateware.bus.intake import beat_stream
+from sha3hw.gateware.bus.parts import by_mode, digest_stream, index_bits, named, octets
+
+LONGEST_GATHERED = 512
+"""A longer digest leaves a beat at a time, without a register for the whole of it."""
+
+
+class Serialiser(wiring.Component):
+    """A shift register. Only a digest's last word is partial, and it is filled up with zeros.
+
+    `bound` is high while the next beat must be of the same message. An endless digest is not
+    bound where its beats and the words end together. With `cut`, the next word that is not yet on
+    offer ends its digest; `cuts` is high when that has been arranged. `ending` is high if the
+    register holds the end of a digest.
+    """
+
+    def __init__(self, machine: Machine, modes: Sequence[Hash], width: int, tag_width: int = 0):
+        self._machine, self._lanes = machine, width // 8
+        beat_bits, longest = machine.digest_beat_bits, max(mode.digest_bits for mode in modes)
+        in_order = machine.digest_order is None and beat_bits % 8 == 0
+        self._gathers = not machine.endless and not (in_order and longest > LONGEST_GATHERED)
+        # For each mode, the bytes that a beat brings if it is not the last, and if it is.
+        self._sizes = [0] * len(modes)
+        self._last_sizes = [mode.digest_bits // 8 for mode in modes]
+        if machine.endless:
+            self._sizes = [mode.padding.block_bits // 8 * mode.extendable for mode in modes]
+            self._last_sizes = [mode.digest_bits // 8 * (not mode.extendable) for mode in modes]
+        elif not self._gathers:
+            self._sizes = [beat_bits // 8 * (size > beat_bits // 8) for size in self._last_sizes]
+            self._last_sizes = [(size - 1) % (beat_bits // 8) + 1 for size in self._last_sizes]
+        self._grain = _power_of_two_in(self._lanes, *self._sizes, *self._last_sizes)
+        super().__init__(
+            {
+                "digests": In(digest_stream(beat_bits, tag_width, index_bits(len(modes)))),
+                "words": Out(beat_stream(width, tag_width)),
+                "bound": Out(1),
+                "ending": Out(1),
+                "cut": In(1),
+                "cuts": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: Any) -> Module:
+        m, beat, word, grain = Module(), self.digests.payload, self.words.payload, self._grain
+        per_word, longest = self._lanes // grain, max(*self._sizes, *self._last_sizes)
+        held = Signal(8 * longest, reset_less=True)
+        left = Signal(range(longest // grain + per_word + 1))
+        valid, midway = Signal(name="valid"), Signal(name="midway")
+        ending, tag = self.ending, Signal(len(word.tag), name="tag")
+        loads = named(m, "loads", self.digests.valid & ~valid)
+        m.d.comb += [
+            self.digests.ready.eq(~valid),
+            self.words.valid.eq(valid),
+            word.keep.eq(Cat((left > place).replicate(grain) for place in range(per_word))),
+            word.last.eq(ending & (left <= per_word)),
+            word.tag.eq(tag),
+            self.bound.eq(valid | (left.any() if self._machine.endless else midway)),
+        ]
+
+        moves = named(m, "moves", valid & self.words.ready)
+        with m.If(moves):
+            m.d.sync += held.eq(held[8 * self._lanes :])
+            m.d.sync += left.eq(Mux(word.last, 0, left - per_word))
+            m.d.sync += valid.eq(Mux(ending, ~word.last, left >= 2 * per_word))
+        with m.If(loads):
+            size, last_size = (
+                by_mode(beat.mode, [size // grain for size in sizes])
+                for sizes in (self._sizes, self._last_sizes)
+            )
+            carried = left if self._carries else 0
+            total = named(m, "total", carried + Mux(beat.last, last_size, size))
+            m.d.sync += [left.eq(total), valid.eq(beat.last | (total >= per_word))]
+            m.d.sync += [ending.eq(beat.last), midway.eq(~beat.last), tag.eq(beat.tag)]
+            if self._gathers:
+                self._gather(m, held)
+            else:
+                m.d.sync += held.eq(beat.data)
+        if self._machine.endless:
+            more_here = moves & ~ending & (left >= 2 * per_word)
+            m.d.comb += self.cuts.eq(self.cut & (more_here | loads & ~beat.last))
+            with m.If(self.cuts):
+                m.d.sync += [left.eq(per_word), ending.eq(1)]
+
+        lowest = Signal(8 * self._lanes)
+        m.d.comb += lowest.eq(held)
+        if self._carries:
+            lowest = self._after_leftover(m, lowest, left, loads, moves)
+        if not self._gathers or len(set(self._last_sizes)) > 1:
+            kept = zip(word.keep, octets(lowest), strict=True)
+            lowest = Cat(Mux(keep, byte, 0) for keep, byte in kept)
+        m.d.comb += word.data.eq(lowest)
+        return m
+
+    @property
+    def _carries(self) -> bool:
+        """Whether a beat can leave part of a word, which the next one fills up."""
+        return any(size % self._lanes for size in self._sizes)
+
+    def _gather(self, m: Module, held: Signal) -> None:
+        beat, order = self.digests.payload, self._machine.digest_order
+        places = list(order or range(len(held)))
+        beats = [places[at : at + len(beat.data)] for at in range(0, len(places), len(beat.data))]
+        number = Signal(range(len(beats) + 1), name="beat")
+        m.d.sync += number.eq(Mux(beat.last, 0, number + (number != len(beats))))
+        for at, targets in enumerate(beats):
+            pairs = [(bit, target) for bit, target in enumerate(targets) if target < len(held)]
+            with m.If(number == at):
+                if order is None:
+                    m.d.sync += held[targets[0] : targets[-1] + 1].eq(beat.data)
+                else:
+                    sources = Cat(beat.data[bit] for bit, _ in pairs)
+                    m.d.sync += Cat(held[target] for _, target in pairs).eq(sources)
+
+    def _after_leftover(
+        self, m: Module, lowest: Value, left: Signal, loads: Value, moves: Value
+    ) -> Value:
+        """The word that starts with the bytes which the beat before left over."""
+        step = _power_of_two_in(self._lanes, *self._sizes)
+        steps = Signal(range(self._lanes // step), name="leftover_steps")
+        leftover = Signal(len(lowest) - 8 * step, reset_less=True)
+        for place, bit in enumerate(steps):
+            lowest = named(m, "rotated", Mux(bit, lowest.rotate_left(8 * step << place), lowest))
+        joined = Cat(
+            Mux(steps > at, leftover[8 * step * at :][: 8 * step], lowest.word_select(at, 8 * step))
+            for at in range(self._lanes // step - 1)
+        )
+        joined = named(m, "joined", Cat(joined, lowest[len(leftover) :]))
+        with m.If(moves):
+            m.d.sync += leftover.eq(lowest)
+        with m.If(loads):
+            m.d.sync += [leftover.eq(joined), steps.eq(left[index_bits(step // self._grain) :])]
+        return joined
+
+
+def _power_of_two_in(*sizes: int) -> int:
+    common = gcd(*sizes)
+    return common & -common

@@ -1,0 +1,49 @@
+"""All six functions of FIPS 202 in one core."""
+
+import hashlib
+from collections.abc import Sequence
+
+from sha3hw.describe import Hash, Machine, Message, Phase, Repeat, Settings
+from sha3hw.hashes.keccak import PARAMETERS, PRESETS, Keccak, Shake
+from sha3hw.hashes.keccak.permutation import ROUNDS
+from sha3hw.hashes.keccak.sponge import Sponge
+
+
+class EndlessSponge(Sponge):
+    """Squeezes until it is stopped. A smaller rate is a block that ends in zeros."""
+
+    def __init__(self, rate: int, settings: Settings) -> None:
+        super().__init__(rate, 2 * rate, settings)
+        close, squeezes, _ = self.final
+        assert isinstance(close, Phase) and isinstance(squeezes, Repeat)
+        self.final = [close, Repeat(None, squeezes.phases)]
+
+
+class Fips202(Hash):
+    """Where a design must be one hash, as in a row of results, this is SHAKE128 with 256 bits."""
+
+    title = "FIPS 202"
+    sizes = (256,)
+    extendable = needs_mode = True
+    rounds = ROUNDS
+    presets = {name: PRESETS[name] for name in ("smh", "mmh")}  # noqa: RUF012
+    parameters = PARAMETERS
+
+    def __init__(self, family: str, digest_bits: int) -> None:
+        super().__init__(family, digest_bits)
+        self._modes = (
+            *(Keccak("sha3", bits) for bits in Keccak.sizes),
+            Shake("shake128", 256),
+            Shake("shake256", 512),
+        )
+        self.padding = self._modes[4].padding
+
+    def modes(self, settings: Settings) -> Sequence[Hash]:
+        return self._modes
+
+    def machine(self, settings: Settings) -> Machine:
+        return EndlessSponge(self.padding.block_bits, settings)
+
+    def known_answers(self) -> Sequence[tuple[Message, bytes]]:
+        messages = (b"", b"abc", bytes(range(200)))
+        return [(Message.of(data), hashlib.shake_128(data).digest(32)) for data in messages]

@@ -1,0 +1,182 @@
+"""Sends raw messages to a core over AXI4-Stream, and reads its digests the same way."""
+
+import random
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sha3hw.describe import Hash, Message
+from sha3hw.sim.pins import Pins
+from sha3hw.sim.traffic import PATIENCE, Misbehaviour, Outcome, Traffic
+
+RESET_CYCLES = 4
+
+
+def mode_number(modes: Sequence[Hash], function: Hash) -> int:
+    """Which of a core's modes computes this hash."""
+    for number, mode in enumerate(modes):
+        same_size = mode.extendable or mode.digest_bits == function.digest_bits
+        if mode.padding == function.padding and same_size:
+            return number
+    raise ValueError(f"no mode computes {function.name}")
+
+
+@dataclass(eq=False)
+class _Job:
+    data: bytes
+    function: Hash
+    mode: int
+    squeezes: bool
+    outcome: Outcome = field(default_factory=Outcome)
+    tag: int = 0
+    sent: int = 0
+    all_sent: bool = False
+    received: bytes = b""
+    last_at: int | None = None
+    """Of a stopped squeeze: how many bytes come before the beat that must be the last."""
+
+
+class AxisDriver:
+    """Up to `ids` packets are open at once, and take turns block by block.
+
+    Whatever carries no meaning carries junk: idle cycles, bytes without `tkeep`, and `tuser` after
+    a packet's first beat. A mode that is extendable is read until `squeeze_stop` ends it.
+    """
+
+    def __init__(self, function: Hash, width: int, ids: int = 1, modes: Sequence[Hash] = ()):
+        self.function, self.lanes, self.ids, self.modes = function, width // 8, ids, modes
+        self.squeezes = any(mode.extendable for mode in modes)
+
+    def _job(self, message: Message, function: Hash) -> _Job:
+        if message.bits % 8:
+            raise ValueError("AXI4-Stream carries whole bytes only")
+        mode = mode_number(self.modes, function) if self.modes else 0
+        return _Job(message.data, function, mode, self.squeezes and function.extendable)
+
+    def __call__(self, pins: Pins, messages: Sequence[Message], traffic: Traffic) -> list[Outcome]:
+        functions = traffic.functions(self.function)
+        jobs = [self._job(message, next(functions)) for message in messages]
+        pins.set("s_axis_tvalid", 0)
+        pins.set("rst", 1)
+        for _ in range(RESET_CYCLES):
+            pins.tick()
+        pins.set("rst", 0)
+
+        run = _Run(self, pins, jobs, traffic)
+        cycle = progress = 0
+        while run.waiting or any(run.owed):
+            run.offer()
+            if run.read(cycle) | run.send(cycle):
+                progress = cycle
+            pins.tick()
+            cycle += 1
+            if cycle - progress > PATIENCE:
+                raise Misbehaviour(f"the core never answers: nothing moved for {PATIENCE:,} cycles")
+        return [job.outcome for job in jobs]
+
+
+class _Run:
+    def __init__(self, bus: AxisDriver, pins: Pins, jobs: list[_Job], traffic: Traffic) -> None:
+        self._bus, self._pins, self._traffic = bus, pins, traffic
+        self._chance = random.Random(traffic.seed)
+        self.waiting = deque(jobs)
+        self.owed: list[deque[_Job]] = [deque() for _ in range(bus.ids)]
+        self._open: deque[_Job] = deque()
+        self._sending: _Job | None = None
+        self._is_offering = self._is_reading = False
+        self._unread: tuple[int, ...] | None = None
+
+    def _next_sender(self) -> _Job | None:
+        traffic, owed = self._traffic, self.owed
+        in_flight = sum(map(len, owed))
+        if self.waiting and in_flight < (traffic.concurrent or in_flight + 1):
+            busy = {job.tag for job in self._open}
+            tags = [tag for tag in range(self._bus.ids) if tag not in busy]
+            # A packet on an id that is still owed a digest holds up those behind it.
+            unused = [tag for tag in tags if not owed[tag]]
+            if unused or (tags and (traffic.stall or self._bus.ids == 1)):
+                job = self.waiting.popleft()
+                job.tag = self._chance.choice(tags) if traffic.stall else (unused or tags)[0]
+                owed[job.tag].append(job)
+                return job
+        if traffic.stall:
+            self._chance.shuffle(self._open)
+        return self._open.popleft() if self._open else None
+
+    def offer(self) -> None:
+        pins, bus, chance = self._pins, self._bus, self._chance
+        self._is_reading = chance.random() >= self._traffic.stall
+        pins.set("m_axis_tready", int(self._is_reading))
+        if self._is_offering:
+            return
+        job = self._sending = self._sending or self._next_sender()
+        self._is_offering = job is not None and chance.random() >= self._traffic.stall
+        data, keep = chance.randbytes(bus.lanes), chance.getrandbits(bus.lanes)
+        last, tag, mode = keep & 1, chance.randrange(bus.ids), chance.randrange(len(bus.modes) or 1)
+        if job and self._is_offering:
+            own = job.data[job.sent : job.sent + bus.lanes]
+            data, keep = own + data[len(own) :], (1 << len(own)) - 1
+            last, tag = int(job.sent + bus.lanes >= len(job.data)), job.tag
+            mode = mode if job.sent else job.mode
+        pins.set("s_axis_tvalid", int(self._is_offering))
+        pins.set("s_axis_tdata", int.from_bytes(data, "little"))
+        pins.set("s_axis_tkeep", keep)
+        pins.set("s_axis_tlast", last)
+        if bus.ids > 1:
+            pins.set("s_axis_tid", tag)
+        if bus.modes:
+            pins.set("s_axis_tuser", mode)
+
+    def send(self, cycle: int) -> bool:
+        job, lanes = self._sending, self._bus.lanes
+        if not (job and self._is_offering and self._pins.get("s_axis_tready")):
+            return False
+        if not job.sent:
+            job.outcome.started = cycle
+        job.sent += lanes
+        job.all_sent = job.sent >= len(job.data)
+        ends_block = job.sent % (job.function.padding.block_bits // 8) < lanes
+        if ends_block and not job.all_sent:
+            self._open.append(job)
+        if ends_block or job.all_sent:
+            self._sending = None
+        self._is_offering = False
+        return True
+
+    def read(self, cycle: int) -> bool:
+        pins, bus = self._pins, self._bus
+        if bus.squeezes:
+            pins.set("squeeze_stop", 0)
+        beat = None
+        if pins.get("m_axis_tvalid"):
+            beat = tuple(pins.get(f"m_axis_{port}") for port in ("tdata", "tkeep", "tlast"))
+            beat += (pins.get("m_axis_tid") if bus.ids > 1 else 0,)
+        if self._unread not in (None, beat):
+            raise Misbehaviour("the core changes or withdraws a beat before it is read")
+        self._unread = None if self._is_reading else beat
+        if beat is None:
+            return False
+
+        data, keep, last, tag = beat
+        if tag >= bus.ids or not self.owed[tag] or not self.owed[tag][0].all_sent:
+            raise Misbehaviour(f"the core gives a digest for id {tag}, which is owed none")
+        job = self.owed[tag][0]
+        size = job.function.digest_bits // 8
+        if job.squeezes:
+            if bool(last) != (job.last_at == len(job.received)):
+                raise Misbehaviour("`tlast` is not on the first beat offered after `squeeze_stop`")
+            if job.last_at is None and len(job.received) + 2 * bus.lanes >= size:
+                pins.set("squeeze_stop", 1)
+                job.last_at = len(job.received) + bus.lanes
+        if not self._is_reading:
+            return False
+
+        if keep & keep + 1 or not (last or keep.bit_length() == bus.lanes):
+            raise Misbehaviour("the core leaves a gap in `tkeep`")
+        job.received += data.to_bytes(bus.lanes, "little")[: keep.bit_length()]
+        if not job.squeezes and len(job.received) > size:
+            raise Misbehaviour(f"the core's digest does not end after {size} bytes")
+        if last:
+            job.outcome.digest, job.outcome.ended = job.received[:size], cycle
+            self.owed[tag].popleft()
+        return True
