@@ -12,6 +12,14 @@ from .netlist import PAD, Netlist
 from .problem import Problem
 from .settings import PlacerSettings, Unplaceable
 
+ROUTER1_WIRELENGTH = 120_000
+ROUTER1_ROOM = 1.3
+"""A caller who asks for this much room has trouble routing, and gets the surer router."""
+ROUTER2 = {
+    "router": "router2",
+    "router2/estimateWeight": "1.75",
+    "router2/initCurrCongWeight": "5.0",
+}
 _STRONG = format(2, "032b")
 
 
@@ -62,14 +70,12 @@ def _pad_bels(problem: Problem, points: Floats) -> dict[int, str]:
     return dict(zip(pads, places, strict=False))
 
 
-def router_settings(settings: PlacerSettings) -> dict[str, str]:
-    if settings.router == "router1":
+def router_settings(settings: PlacerSettings, wirelength: float) -> dict[str, str]:
+    """router1 finds faster routes, but does not finish where long wires compete."""
+    easy = wirelength < ROUTER1_WIRELENGTH and settings.room < ROUTER1_ROOM
+    if settings.router == "router1" or (settings.router == "auto" and easy):
         return {"router": "router1"}
-    return {
-        "router": "router2",
-        "router2/estimateWeight": "1.75",
-        "router2/initCurrCongWeight": "5.0",
-    }
+    return dict(ROUTER2)
 
 
 def write_back(module: dict[str, Any], placed: Netlist, settings: dict[str, str]) -> None:

@@ -27,7 +27,7 @@ SETTINGS = {
     "default": PlacerSettings(),
     "tight": PlacerSettings(room=0.85),
     "roomy": PlacerSettings(room=1.25),
-    "thorough": PlacerSettings(effort=3.0, router="router1"),
+    "thorough": PlacerSettings(effort=3.0),
 }
 """The settings worth trying in a search for frequency."""
 

@@ -39,12 +39,13 @@ def run_stages(
     placed = handover.placed_netlist(problem, floor, points)
     if faults := check_netlist(placed, device):
         raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
-    router = handover.router_settings(settings)
+    wirelength = round(wires.extent(points).sum())
+    router = handover.router_settings(settings, wirelength)
     handover.write_back(module, placed, router)
     pack_again = mark_carry_slices(module, problem)
     period = timing.period(points)
     return Placement(
-        wirelength=round(wires.extent(points).sum()),
+        wirelength=wirelength,
         estimated_mhz=1000 / period if period else None,
         router_settings=router,
         nextpnr_flags=("--no-place",) if pack_again else ("--no-pack", "--no-place"),

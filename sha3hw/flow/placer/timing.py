@@ -15,7 +15,7 @@ from .netlist import CLOCK_PORTS, FLIP_FLOP, LUT, RAM_WRITE, Cell
 from .problem import Problem
 
 CLOCK_TO_OUTPUT = 0.395
-SETUP = {"LSR": 0.287, "WRE": 0.266}
+SETUP = {"DI": 0.118, "LSR": 0.287, "WRE": 0.266}
 WIRE_PER_TILE = 0.04
 FAN_OUT_PER_DOUBLING = 0.02
 
