@@ -3,8 +3,8 @@
 This module is light and starts no stage. The stages themselves are in `sha3hw.flow.stages`.
 """
 
-from sha3hw.flow.keys import curve_key, fingerprint, recipes, synthesis_key, timing_key
 from sha3hw.flow.attempts import placements
+from sha3hw.flow.keys import curve_key, fingerprint, recipes, synthesis_key, timing_key
 from sha3hw.flow.requirements import (
     Missing,
     can_time,

@@ -15,6 +15,7 @@ from sha3hw.flow.tools import OPENSTA
 
 LOG = "timing.log"
 NOMINAL_NS = 10.0
+ARGUMENTS = ["-no_splash", "-no_init", "-exit", "timing.tcl"]
 
 
 def analyse(core: Module, target: Target, job: Job) -> Timing:
@@ -26,7 +27,7 @@ def analyse(core: Module, target: Target, job: Job) -> Timing:
     }
     for name, content in (library_files(target) | files).items():
         job.write(name, content)
-    job.run(OPENSTA, ["-no_splash", "-no_init", "-exit", "timing.tcl"], LOG)
+    job.run(OPENSTA, ARGUMENTS, LOG)
     report = job.read(LOG).decode("utf-8", "replace")
     slack = re.search(r"(-?[\d.]+) +slack", report)
     ends = re.findall(r"(?:Startpoint|Endpoint): (\S+)", report)
@@ -38,6 +39,17 @@ def analyse(core: Module, target: Target, job: Job) -> Timing:
     source, sink = (_source_name(core, end) for end in ends)
     path = CriticalPath(source, sink, round(period, 2), 0.0)
     return Timing(round(1000 / period, 2), path, usage=job.usage)
+
+
+def register_overhead_ns(target: Target, job: Job) -> float:
+    """Clock-to-output and set-up time on the path that was analysed last. ABC sees neither."""
+    report = job.read(LOG).decode("utf-8", "replace")
+    launch = (
+        re.search(r"\^ u\d+/\S+ .*\n +([\d.]+) ", report) if "Startpoint: u" in report else None
+    )
+    setup = re.search(r"-([\d.]+) +[\d.]+ +library setup time", report)
+    units = sum(float(match[1]) for match in (launch, setup) if match)
+    return units * read_library(target.liberty).ns_per_unit
 
 
 def structural_verilog(core: Module) -> str:

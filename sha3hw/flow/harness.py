@@ -126,7 +126,9 @@ class _Builder:
             return
         ties["x"] = ties["0"]
         for name, cell in self.top["cells"].items():
-            tied = {pin: [ties.get(b, b) for b in bits] for pin, bits in cell["connections"].items()}
+            tied = {
+                pin: [ties.get(b, b) for b in bits] for pin, bits in cell["connections"].items()
+            }
             self.top["cells"][name] = {**cell, "connections": tied}
         self.top["cells"] |= sources
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from sha3hw.errors import InputError, did_you_mean
 from sha3hw.flow import convergence
-from sha3hw.flow.families import RoutedFamily
-from sha3hw.flow.families.standard_cells import CURVE_SCRIPT, TIMING_SCRIPT
 from sha3hw.flow.attempts import attempts
-from sha3hw.flow.scripts import STOCK
+from sha3hw.flow.families import RoutedFamily
+from sha3hw.flow.families.standard_cells import CURVE_EFFORTS, TIMING_SCRIPT
 from sha3hw.flow.requirements import timer
+from sha3hw.flow.scripts import STOCK
 from sha3hw.flow.targets import USABLE_SHARE, Target
 from sha3hw.flow.tools import YOSYS
 
-NETLIST_REVISION = 1
-"""Slimming and counting."""
+NETLIST_REVISION = 2
+"""Slimming, folding into carry cells, and counting."""
 ROUTING_REVISION = 1
 """The harness, its stitching, and reading nextpnr's report."""
 CURVE_REVISION = 1
@@ -91,7 +91,7 @@ def _timing(target: Target, placement: str) -> list[Any]:
 
 
 def _curve(target: Target) -> list[Any]:
-    return [CURVE_REVISION, CURVE_SCRIPT, target.runs] if target.timing == "cells" else []
+    return [CURVE_REVISION, CURVE_EFFORTS, target.runs] if target.timing == "cells" else []
 
 
 def _digest(*parts: Any) -> str:

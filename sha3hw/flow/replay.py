@@ -1,3 +1,114 @@
-"""x"""
+"""A folder that rebuilds one point without sha3hw, and whose sources can go to a vendor's tool."""
 
-write_replay = None
+import shutil
+import tempfile
+from importlib import resources
+from pathlib import Path
+
+import jinja2
+
+from sha3hw.circuit import Circuit
+from sha3hw.errors import StageFailure
+from sha3hw.flow import cell_timing, harness, netlist, routing
+from sha3hw.flow.netlist import Module
+from sha3hw.flow.requirements import can_time, timer, tool_versions
+from sha3hw.flow.results import Timing
+from sha3hw.flow.runner import Job
+from sha3hw.flow.synthesis import map_core, run_yosys
+from sha3hw.flow.targets import Target
+from sha3hw.flow.tools import YOSYS, Tool, install_command
+
+UNMEASURED_MHZ = 100.0
+"""The constraint of a point that has no frequency."""
+
+_KEPT = ("*.il", "*.v", "*.ys", "*.abc", "*.lib", "*.constr", "*.sdc", "*.tcl", "pins.*")
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FunctionLoader(
+        lambda name: (resources.files("sha3hw.flow") / "templates" / name).read_text("utf-8")
+    ),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def write_replay(
+    circuit: Circuit,
+    target: Target,
+    recipe: str,
+    placement: str,
+    seed: int,
+    folder: Path,
+    timeout: float | None = None,
+) -> None:
+    """Run the stages once more, and keep what they read. A point that fails to route is kept too."""
+    with tempfile.TemporaryDirectory(prefix="sha3hw-replay-") as work:
+        job = Job(Path(work), timeout)
+        core = map_core(circuit, target, recipe, job)
+        job.write("verilog.ys", "read_rtlil core.il\nproc -norom\nwrite_verilog -noattr core.v\n")
+        run_yosys(job, "verilog.ys", "verilog.log")
+        (job.folder / "verilog.ys").unlink()
+        steps = [_step(YOSYS, ["-q", "-l", "synth.log", "-s", "synth.ys"])]
+        timing, failure, arguments = None, "", []
+        try:
+            timing, arguments = _time(core, target, placement, seed, job)
+        except StageFailure as stopped:
+            failure = str(stopped)
+        if arguments and (tool := timer(target)):
+            steps.append(_step(tool, arguments))
+
+        values = {
+            "target": target,
+            "recipe": recipe,
+            "placement": placement,
+            "seed": seed,
+            "resources": target.flow.count(core, target),
+            "timing": timing,
+            "failure": failure,
+            "steps": steps,
+            "netlist": arguments[arguments.index("--json") + 1] if "--json" in arguments else "",
+            "versions": tool_versions(target),
+            "install": install_command(tool_versions(target)),
+            "period_ns": 1000 / (timing.mhz if timing else UNMEASURED_MHZ),
+            "clocks": netlist.clocks(core),
+            "domains": _domains(core),
+            "per_stage": harness.OUTPUTS_PER_STAGE,
+        }
+        for name in ("rebuild.py", "README.md", "harness.v", "clock.sdc"):
+            job.write(name, _TEMPLATES.get_template(f"{name}.jinja").render(values))
+        folder.mkdir(parents=True, exist_ok=True)
+        for pattern in filter(None, (*_KEPT, "rebuild.py", "README.md", values["netlist"])):
+            for path in job.folder.glob(str(pattern)):
+                shutil.copyfile(path, folder / path.name)
+
+
+def _time(
+    core: Module, target: Target, placement: str, seed: int, job: Job
+) -> tuple[Timing | None, list[str]]:
+    if not can_time(target):
+        return None, []
+    if target.timing == "cells":
+        return cell_timing.analyse(core, target, job), cell_timing.ARGUMENTS
+    routed = routing.route(core, target, placement, seed, job)
+    return routed.timing, routed.arguments
+
+
+def _step(tool: Tool, arguments: list[str]) -> str:
+    return repr((tool.name, tool.variable, tool.package, tool.program, arguments))
+
+
+def _domains(core: Module) -> list[dict[str, object]]:
+    """For each clock, where each port lies in that clock's vectors of inputs and outputs."""
+    domains: list[dict[str, object]] = []
+    domain_of = harness.port_domains(core)
+    for index, clock in enumerate(netlist.clocks(core)):
+        ports, widths = [], {"input": 0, "output": 0}
+        for name in (name for name in domain_of if domain_of[name] == index):
+            side, width = core["ports"][name]["direction"], len(core["ports"][name]["bits"])
+            ports.append({"name": name, "side": side, "low": widths[side], "width": width})
+            widths[side] += width
+        domains.append(
+            {"clock": clock, "probe": harness.probe_name(index), "ports": ports, **widths}
+        )
+    return domains

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from sha3hw.errors import StageFailure
 from sha3hw.flow import harness, netlist
+from sha3hw.flow.attempts import Attempt, attempts
 from sha3hw.flow.convergence import ConvergenceWatcher, Stalled
 from sha3hw.flow.families import RoutedFamily
 from sha3hw.flow.netlist import Module
-from sha3hw.flow.attempts import Attempt, attempts
 from sha3hw.flow.results import Timing
 from sha3hw.flow.runner import Job
 from sha3hw.flow.stitching import chains_follow_placement

@@ -86,7 +86,8 @@ def to_gates(arithmetic_map: str) -> list[str]:
 
 
 def map_luts(size: int) -> list[str]:
-    return [f"abc -lut {size} -script map.abc", "opt_clean"]
+    # ABC gives each of its outputs a LUT of its own, even where they are the same function.
+    return ["opt_merge", f"abc -lut {size} -script map.abc", "opt_clean", "opt_merge", "opt_clean"]
 
 
 def abc_script(commands: str) -> str:

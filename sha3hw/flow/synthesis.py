@@ -8,6 +8,7 @@ from sha3hw.flow import netlist
 from sha3hw.flow.families.standard_cells import library_files
 from sha3hw.flow.keys import is_tuned, synthesis_files
 from sha3hw.flow.netlist import Module
+from sha3hw.flow.rewriting import rewrite_ecp5
 from sha3hw.flow.runner import Job
 from sha3hw.flow.targets import Target
 from sha3hw.flow.tools import YOSYS
@@ -42,9 +43,5 @@ def map_core(circuit: Circuit, target: Target, recipe: str, job: Job) -> Module:
     for name, content in (synthesis_files(target, recipe) | library_files(target)).items():
         job.write(name, content)
     run_yosys(job)
-    core = netlist.slim(netlist.load(job.read("synthesised.json")), circuit.clocks)
-    if is_tuned(target, recipe):
-        from sha3hw.flow.tuning import tune
-
-        tune(core)
-    return core
+    finish = rewrite_ecp5 if is_tuned(target, recipe) else netlist.slim
+    return finish(netlist.load(job.read("synthesised.json")), circuit.clocks)

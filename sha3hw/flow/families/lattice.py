@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from sha3hw.flow.targets import Target
 
 
-def _commands(stock: str, name: str, memories: list[str], carry_map: str, cell_map: str) -> list[str]:
+def _commands(
+    stock: str, name: str, memories: list[str], carry_map: str, cell_map: str
+) -> list[str]:
     return [
         *scripts.read_cells(f"+/lattice/cells_sim_{name}.v", f"+/lattice/cells_bb_{name}.v"),
         *scripts.WORD_LEVEL,
@@ -43,7 +45,9 @@ class Ecp5(RoutedFamily):
 
     def commands(self, stock: str) -> list[str]:
         memories = [f"{stock} -run map_ram:map_ffram"]
-        return _commands(stock, "ecp5", memories, "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v")
+        return _commands(
+            stock, "ecp5", memories, "-map +/lattice/arith_map_ccu2c.v", "cells_map_trellis.v"
+        )
 
     def device_arguments(self, target: Target) -> list[str]:
         device = [f"--{target.device}", "--package", target.package, "--speed", target.speed]
@@ -83,7 +87,9 @@ class Nexus(RoutedFamily):
             "memory_libmap -lib +/lattice/lutrams_nexus.txt",
             "techmap -map +/lattice/lutrams_map_nexus.v",
         ]
-        return _commands(stock, "nexus", memories, "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v")
+        return _commands(
+            stock, "nexus", memories, "-map +/lattice/arith_map_nexus.v", "cells_map_nexus.v"
+        )
 
     def device_arguments(self, target: Target) -> list[str]:
         return ["--device", target.device, "--pdc", "pins.pdc", "--router", "router1"]

@@ -16,16 +16,26 @@ if TYPE_CHECKING:
 
 LIBRARY_FILE = "cells.lib"
 INSTALL_OSU018 = "apt install qflow-tech-osu018"
-BUFFER_AND_SIZE = "topo; buffer -p -N 10; upsize {D}; dnsize {D}"
-CELL_RECIPES = {
-    "default": f"strash; &get -n; &nf -R 10000; &put; {BUFFER_AND_SIZE}",
-    "area": "strash; dch; amap -m; topo; buffer -p -N 16",
-    "restructure": f"strash; dch; map -G 250; {BUFFER_AND_SIZE}",
-}
 MAP_GATES = f"abc -liberty {LIBRARY_FILE} -constr inputs.constr -script map.abc"
 
-CURVE_SCRIPT = f"strash; dch; map -G 250 {{D}}; {BUFFER_AND_SIZE}"
-"""ABC's commands for one target delay, `{D}`."""
+
+def _sized(mapping: str, fanout: int) -> str:
+    """ABC's commands; `{D}` stands for a target delay. Registers' outputs are buffered too."""
+    return f"strash; {mapping}; topo; buffer -p -N {fanout}; upsize {{D}}; dnsize {{D}}"
+
+
+CELL_RECIPES = {
+    "default": _sized("dc2; amap -m", 10),
+    "restructure": _sized("dch; amap -m", 5),
+    "area": "strash; dc2; dc2; amap -m; topo; buffer -p -N 30; dnsize",
+}
+CURVE_EFFORTS = (
+    _sized("dc2; amap -m", 30),
+    _sized("amap -m", 5),
+    _sized("&get -n; &nf; &put", 5),
+    _sized("&get -n; &sopb -C 8; &st; &nf; &put", 5),
+)
+"""From the smallest mapping to the fastest."""
 
 # Any period will do: the shortest one is that period less the worst slack.
 TIMING_SCRIPT = f"""read_liberty {LIBRARY_FILE}

@@ -1,7 +1,7 @@
 """The FPGA families' common cells. The rest are simulated from the models that Yosys ships."""
 
 from sha3hw.flow.gatesim.instance import Instance, Models
-from sha3hw.flow.gatesim.network import ONE, ZERO, both, either, choose, differ
+from sha3hw.flow.gatesim.network import ONE, ZERO, both, choose, differ, either
 
 ECP5, NEXUS, ICE40, GOWIN, XILINX = (Models() for _ in range(5))
 

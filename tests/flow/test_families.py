@@ -1,0 +1,190 @@
+"""One small design through the real tools of every family."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from amaranth import Cat, ClockSignal, Const, Instance, Module, Signal
+
+from sha3hw import flow
+from sha3hw.circuit import Circuit, Port
+from sha3hw.errors import StageFailure
+from sha3hw.flow import netlist, stages
+from sha3hw.flow.curve import non_dominated, search
+from sha3hw.flow.liberty import read_library
+from tests.flow.samples import as_circuit, exercise, expected, mixer, two_clocks
+
+ROUTED = ["ice40-up5k", "nexus-40", "gowin-gw2a18"]
+XILINX = ["spartan3", "virtex2", "virtex4", "virtex5", "artix7"]
+REGISTERS = ("state[", "count[", "tap", "memory", "harness.")
+
+
+@pytest.mark.parametrize(
+    ("name", "recipe"),
+    [
+        *((name, "default") for name in ["ecp5-25k", *ROUTED, *XILINX, "osu018"]),
+        *(("ecp5-25k", recipe) for recipe in flow.recipes(flow.parse_target("ecp5-25k"))[1:]),
+        *(("osu018", recipe) for recipe in flow.recipes(flow.parse_target("osu018"))[1:]),
+    ],
+)
+def test_the_mapped_netlist_does_what_the_source_says(synthesised, tmp_path, name, recipe):
+    target, result = synthesised(name, recipe)
+    assert stages.netlist_simulator(result.netlist, target, tmp_path).run(exercise) == expected()
+    assert result.resources.area > 0
+    assert result.resources.dsps == result.resources.brams == 0
+
+
+def test_ecp5_area_follows_the_stated_rule(synthesised):
+    resources = synthesised("ecp5-25k")[1].resources
+    cells = resources.cells
+    assert resources.luts == cells["LUT4"] + 2 * cells["CCU2C"] + 6 * cells["TRELLIS_DPR16X4"]
+    assert resources.area == max((resources.luts + 1) // 2, (resources.ffs + 1) // 2)
+
+
+def test_enables_and_constant_loads_cost_no_lut_a_bit(available, tmp_path):
+    m = Module()
+    data = Signal(64)
+    load = Signal()
+    step = Signal()
+    held = Signal(64, reset_less=True)
+    with m.If(step):
+        m.d.sync += held.eq(data)
+        with m.If(load):
+            m.d.sync += held.eq(0x0123_4567_89AB_CDEF)
+    circuit = as_circuit(m, [data, load, step], [held])
+    for name in ("ecp5-25k", "virtex5"):
+        resources = stages.synthesise(circuit, available(name), "default", tmp_path).resources
+        assert (resources.luts, resources.ffs) == (1, 64)
+
+
+def test_synthesis_repeats_in_a_folder_with_spaces_and_accents(synthesised, tmp_path):
+    target, result = synthesised("ecp5-25k")
+    assert stages.synthesise(mixer(), target, "default", tmp_path / "déjà vu") == result
+
+
+def test_a_yosys_error_becomes_a_reason(available, tmp_path):
+    text = "module \\top\n  wire input 1 \\clk\n  cell \\absent \\u\n  end\nend\n"
+    circuit = Circuit("top", text, (Port("clk", "in", 1),))
+    with pytest.raises(StageFailure, match=r"error: yosys failed: .*absent") as caught:
+        stages.synthesise(circuit, available("ecp5-25k"), "default", tmp_path)
+    assert "ERROR" in caught.value.log
+
+
+@pytest.mark.parametrize("name", ROUTED)
+def test_each_routed_family_gives_a_frequency(synthesised, tmp_path, name):
+    target, result = synthesised(name)
+    timing = stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+    path = timing.critical_path
+    assert path.source.startswith(REGISTERS)
+    assert path.sink.startswith(REGISTERS)
+    assert path.logic_ns + path.routing_ns == pytest.approx(1000 / timing.mhz, rel=0.15)
+    assert (timing.placer, timing.retries) == ("nextpnr", 0)
+
+
+def test_xilinx_has_no_frequency(synthesised, tmp_path):
+    target, result = synthesised("virtex4")
+    with pytest.raises(StageFailure, match="area-only"):
+        stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+
+
+def test_a_dsp_block_is_counted_apart_and_simulated_by_yosyss_model(available, tmp_path):
+    m = Module()
+    a = Signal(16)
+    b = Signal(16)
+    product = Signal(48)
+    unregistered = ["A", "B", "C", "D", "AD", "M", "ACASC", "BCASC", "OPMODE", "ALUMODE", "INMODE", "CARRYIN", "CARRYINSEL"]
+    m.submodules.dsp = Instance(
+        "DSP48E1",
+        **{f"p_{name}REG": 0 for name in unregistered},
+        **{f"i_{port}": value for port, value in dsp_inputs(a, b).items()},
+        o_P=product,
+    )
+    kept = Signal(16)
+    m.d.sync += kept.eq(kept + product[8:24])
+    target = available("artix7")
+    result = stages.synthesise(as_circuit(m, [a, b], [product, kept]), target, "default", tmp_path)
+    assert result.resources.dsps == 1
+
+    def bench(pins):
+        pins.set("a", 1234)
+        pins.set("b", 4321)
+        before = pins.get("product")
+        for _ in range(3):
+            pins.tick()
+        return before, pins.get("product"), pins.get("kept")
+
+    seen = stages.netlist_simulator(result.netlist, target, tmp_path).run(bench)
+    assert seen == (0, 1234 * 4321, 2 * (1234 * 4321 >> 8) % 2**16)
+
+
+def dsp_inputs(a, b):
+    return {
+        "CLK": ClockSignal(),
+        "A": Cat(a, Const(0, 14)),
+        "B": Cat(b, Const(0, 2)),
+        "OPMODE": Const(0b0000101, 7),
+        "ALUMODE": Const(0, 4),
+        "INMODE": Const(0, 5),
+        "CARRYINSEL": Const(0, 3),
+        "CARRYIN": Const(0),
+        "CEP": Const(1),
+        "RSTP": Const(0),
+    }
+
+
+def test_standard_cells_are_counted_in_nands_and_timed_with_their_registers(synthesised, tmp_path):
+    target, result = synthesised("osu018")
+    cells = read_library(target.liberty).cells
+    area = sum(cells[kind].area * count for kind, count in result.resources.cells.items())
+    assert result.resources.area == round(area / 24)
+
+    timing = stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+    assert timing.critical_path.sink.startswith("state[")
+    report = (tmp_path / "timing.log").read_text(encoding="utf-8")
+    arrival, setup = (
+        float(next(line for line in report.splitlines() if what in line).split()[0])
+        for what in ("data arrival time", "library setup time")
+    )
+    assert 1000 / timing.mhz == pytest.approx(arrival - setup, abs=0.002)
+
+
+def test_only_the_first_clock_is_timed_on_standard_cells(available, tmp_path):
+    target = available("osu018")
+    result = stages.synthesise(two_clocks(), target, "default", tmp_path)
+    timing = stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+    assert timing.critical_path.sink.startswith("near_out")
+
+
+def test_every_point_of_a_curve_is_correct_and_undominated(synthesised, tmp_path):
+    _, result = synthesised("osu018")
+    target = flow.parse_target("osu018:runs=4")
+    curve = stages.trace_curve(result.netlist, target, tmp_path)
+    assert 2 <= len(curve.points) <= curve.runs + 1 <= 5
+    for small, large in zip(curve.points, curve.points[1:], strict=False):
+        assert small.resources.area < large.resources.area
+        assert small.timing.mhz < large.timing.mhz
+    for point in curve.points:
+        assert stages.netlist_simulator(point.netlist, target, tmp_path).run(exercise) == expected()
+    assert non_dominated([*curve.points, *curve.points]) == curve.points
+
+
+def test_the_search_tightens_after_a_success_and_loosens_after_a_failure():
+    asked = []
+
+    def run(target_ns, effort):
+        asked.append(target_ns)
+        return max(target_ns, 8.5)
+
+    search(10.0, 4, 9, run)
+    relaxed, met, missed, after = asked
+    assert relaxed > 10 > met > missed < after < 8.5
+
+
+def test_a_replay_folder_rebuilds_a_standard_cell_point(available, tmp_path):
+    stages.write_replay(mixer(), available("osu018"), "default", "default", 1, tmp_path)
+    output = subprocess.check_output([sys.executable, tmp_path / "rebuild.py"], text=True)
+    *_, rebuilt, recorded = output.splitlines()
+    assert recorded == f"Recorded: {rebuilt}"
+    rebuilt_netlist = json.loads((tmp_path / "synthesised.json").read_bytes())
+    assert netlist.cell_counts(rebuilt_netlist["modules"]["core"])["DFFPOSX1"] == 106

@@ -1,0 +1,145 @@
+"""The ECP5 path: harness, placers, retries, bitstream and replay."""
+
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+from sha3hw import flow
+from sha3hw.errors import StageFailure
+from sha3hw.flow import harness, netlist, routing, stages, tools
+from sha3hw.flow.convergence import Stalled
+from sha3hw.flow.runner import Job
+from sha3hw.flow.stitching import short_stepped_path
+from tests.conftest import require
+from tests.flow.samples import mixer, two_clocks
+
+
+@pytest.fixture(scope="module")
+def routed(synthesised, tmp_path_factory):
+    target, result = synthesised("ecp5-25k")
+    job = Job(tmp_path_factory.mktemp("route"))
+    return job, routing.route(netlist.load(result.netlist), target, "default", 1, job)
+
+
+def cells_behind(module, bit):
+    driver = {b: n for n, cell in module["cells"].items() for _, b in netlist.pins(cell, "output")}
+    seen, queue = set(), [bit]
+    for bit in queue:
+        if bit in driver and driver[bit] not in seen:
+            seen.add(driver[bit])
+            queue += [source for _, source in netlist.pins(module["cells"][driver[bit]], "input")]
+    return seen
+
+
+def test_the_harness_keeps_the_counted_cells_and_leads_them_all_to_a_pin(synthesised):
+    target, result = synthesised("ecp5-25k")
+    core = netlist.load(result.netlist)
+    top = harness.wrap(core, target.flow)
+    assert list(top["ports"]) == ["clk", "feed", "probe"]
+    own = {name: cell for name, cell in top["cells"].items() if not name.startswith("harness.")}
+    assert own == netlist.load(result.netlist)["cells"]
+    assert cells_behind(top, top["ports"]["probe"]["bits"][0]) == top["cells"].keys()
+
+    drivers = netlist.drivers(top)
+    for name in ("data", "load", "step", "address", "rst"):
+        assert {drivers[bit]["type"] for bit in core["ports"][name]["bits"]} == {"TRELLIS_FF"}
+
+
+def test_stitched_chains_still_join_every_stage_to_the_pins(routed):
+    top = netlist.load(routed[0].read("placed.json"), "top")
+    stages_of_harness = {name for name in top["cells"] if name.startswith("harness.")}
+    alive = cells_behind(top, top["cells"]["probe$tr_io"]["connections"]["I"][0])
+    assert stages_of_harness <= alive
+    for name in (name for name in stages_of_harness if name.startswith("harness.in")):
+        assert "feed$tr_io" in cells_behind(top, top["cells"][name]["connections"]["Q"][0])
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99)), min_size=1, max_size=60))
+def test_a_stitched_chain_visits_each_stage_once_in_short_steps(tiles):
+    points = np.array(tiles)
+    order = short_stepped_path(points)
+    assert sorted(order) == list(range(len(points)))
+    distances = np.abs(points[:, None] - points).sum(axis=2)
+    longest_edge = minimum_spanning_tree(distances + 1).max() - 1
+    assert all(distances[a, b] <= 3 * longest_edge for a, b in zip(order, order[1:], strict=False))
+
+
+def test_the_critical_path_explains_the_frequency(routed):
+    timing = routed[1].timing
+    path = timing.critical_path
+    assert (timing.placer, timing.retries) == ("sha3hw", 0)
+    assert path.sink.startswith("state[")
+    assert path.logic_ns + path.routing_ns == pytest.approx(1000 / timing.mhz, abs=0.03)
+    assert flow.Timing.from_dict(json.loads(json.dumps(asdict(timing)))) == timing
+
+
+def test_our_placement_packs_into_a_bitstream(routed):
+    job, result = routed
+    job.run(tools.NEXTPNR_ECP5, [*result.arguments, "--textcfg", "chip.config"], "again.log")
+    job.run(tools.ECPPACK, ["chip.config", "chip.bit"], "ecppack.log")
+    assert b"LFE5U-25F" in job.read("chip.bit")[:100]
+
+
+def test_a_replay_folder_gives_the_same_frequency_without_sha3hw(available, routed, tmp_path):
+    stages.write_replay(mixer(), available("ecp5-25k"), "default", "default", 1, tmp_path)
+    assert "import sha3hw" not in (tmp_path / "rebuild.py").read_text(encoding="utf-8")
+    output = subprocess.check_output([sys.executable, tmp_path / "rebuild.py"], text=True)
+    assert output.count(f": {routed[1].timing.mhz:.2f} MHz") == 2
+
+    require(shutil.which("iverilog"), "Icarus Verilog")
+    subprocess.run(["iverilog", "-g2012", "harness.v", "core.v"], cwd=tmp_path, check=True)
+
+
+def test_each_clock_gets_its_own_chains_and_the_first_is_reported(available, tmp_path):
+    target = available("ecp5-25k")
+    result = stages.synthesise(two_clocks(), target, "default", tmp_path)
+    domains = harness.port_domains(netlist.load(result.netlist))
+    assert domains == {"rst": 0, "near_in": 0, "near_out": 0, "far_in": 1, "far_out": 1}
+
+    timing = stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+    clocks = json.loads((tmp_path / "report.json").read_bytes())["fmax"]
+    slow, fast = sorted(clock["achieved"] for clock in clocks.values())
+    assert slow < timing.mhz == round(fast, 2)
+
+
+def test_a_core_that_is_too_large_is_refused_before_any_tool_starts(synthesised, tmp_path):
+    _, result = synthesised("ice40-up5k")
+    tiny = flow.parse_target("ice40-up5k:luts=100")
+    with pytest.raises(StageFailure, match=r"does-not-fit: needs \d+ logic cells of 100"):
+        stages.place_and_route(result.netlist, tiny, "default", 1, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def stall_routers(monkeypatch, times):
+    """Declare the first few runs of the router stalled as soon as they print."""
+    runs = iter(range(times))
+
+    def stalled(line):
+        raise Stalled("9 wires overused")
+
+    def watcher():
+        return stalled if next(runs, None) is not None else lambda line: None
+
+    monkeypatch.setattr(routing, "ConvergenceWatcher", watcher)
+
+
+def test_a_stalled_router_is_retried_with_more_room(synthesised, tmp_path, monkeypatch):
+    target, result = synthesised("ecp5-25k")
+    stall_routers(monkeypatch, 1)
+    timing = stages.place_and_route(result.netlist, target, "nextpnr", 1, tmp_path)
+    assert (timing.placer, timing.retries) == ("sha3hw", 1)
+
+
+def test_a_router_that_always_stalls_makes_the_core_unroutable(synthesised, tmp_path, monkeypatch):
+    target, result = synthesised("ice40-up5k")
+    stall_routers(monkeypatch, 9)
+    with pytest.raises(StageFailure, match=r"unroutable: .* 2 placements.* 9 wires"):
+        stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
