@@ -20,7 +20,7 @@ class Socket:
 
     def plug(self, m: Module, inputs: Mapping[str, Value]) -> dict[str, Value]:
         """Add an instance of the module in the `sync` domain, and give its outputs."""
-        given = {"clk": ClockSignal(), "rst": ResetSignal(), **inputs}
+        given = {"clk": ClockSignal(), "io_clk": ClockSignal(), "rst": ResetSignal(), **inputs}
         pins: list[tuple[str, str, Value]] = [
             ("i", port.name, Const(value, port.width)) for port, value in self.wiring.ties.items()
         ]
@@ -50,14 +50,16 @@ class Socket:
 
 
 class Adapter(wiring.Component):
-    def __init__(self, socket: Socket) -> None:
+    def __init__(self, socket: Socket, two_clocks: bool) -> None:
+        """With one clock, a module's `io_clk` is `clk`."""
         self._socket = socket
+        implicit = ("clk", "rst") if two_clocks else ("clk", "rst", "io_clk")
         flows = {"in": wiring.In, "out": wiring.Out}
         super().__init__(
             {
                 name: flows[joint.port.direction](joint.port.width)
                 for name, joint in sorted(socket.wiring.joints.items())
-                if name not in ("clk", "rst")
+                if name not in implicit
             }
         )
 

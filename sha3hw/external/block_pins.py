@@ -52,5 +52,3 @@ class BlockPins:
         if self._inputs.get("digest_ready") and self.get("digest_valid"):
             self._given = (self._given + 1) % self._digest_beats
         self._pins.tick(*clocks)
-
-

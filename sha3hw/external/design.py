@@ -74,6 +74,10 @@ class ExternalDesign(Design):
     def refuses(self, target: str) -> str | None:
         return None
 
+    @property
+    def _io_ratio(self) -> int:
+        return int(self.like.parameters["io_ratio"])
+
     @cached_property
     def _wiring(self) -> Wiring:
         found = match_ports(read_rtl(self.rtl), self.speaks, dict(self.renames), dict(self.ties))
@@ -88,6 +92,8 @@ class ExternalDesign(Design):
         if self.speaks == "block" and self.block_bits % width("block_data"):
             beat = width("block_data")
             return f"`block_data` has {beat} bits, which do not divide a block of {self.block_bits}"
+        if self.speaks == "fifo" and self._io_ratio > 1 and not width("io_clk"):
+            return f"io_ratio={self._io_ratio} needs a port `io_clk`"
         if width("din") != width("dout") or width("s_axis_tdata") != width("m_axis_tdata"):
             return "the core's input and output must be equally wide"
         if any(8 * width(f"{side}_axis_tkeep") != width("s_axis_tdata") for side in "sm"):
@@ -129,8 +135,9 @@ class ExternalDesign(Design):
         if self.speaks == "round":
             return interfaces.component(self)
         if self.speaks == "permutation":
-            return PermutationSponge(self.machine(), self.digest_bits, self._socket())
-        return Adapter(self._socket())
+            sponge = PermutationSponge(self.machine(), self.digest_bits, self._socket())
+            return sponge if self.interface == "block" else interfaces.wrap([sponge], self.like)
+        return Adapter(self._socket(), two_clocks=self._io_ratio > 1)
 
     def circuit(self) -> Circuit:
         from sha3hw.gateware.elaborate import to_circuit
@@ -160,7 +167,7 @@ class ExternalDesign(Design):
 
         width = self._wiring.width("din")
         swap = reversed_bytes(self.byte_order, "fifo", width)
-        return FifoDriver(self.function, width, int(self.like.parameters["io_ratio"]), swap)
+        return FifoDriver(self.function, width, self._io_ratio, swap)
 
     def _axis_driver(self) -> interfaces.Driver:
         from sha3hw.sim.axis_driver import AxisDriver

@@ -50,7 +50,8 @@ def _as_axes(value: Any) -> Any:
             raise ValueError("must be a mapping of names to values, or to lists of values")
         value = dict(item.partition("=")[::2] for item in _as_list(value))
     return {
-        key.strip(): [item or "" for item in _as_list(items)] or [""] for key, items in value.items()
+        key.strip(): [item or "" for item in _as_list(items)] or [""]
+        for key, items in value.items()
     }
 
 
@@ -133,8 +134,10 @@ class CoreEntry(BaseModel):
                 raise KeyMistake("ports", f"the {interface} interface has no port `{ours}`{hint}")
         if interface not in BARE:
             return
-        if not isinstance(like.function, Keccak):
-            raise KeyMistake("interface", f"{like.hash} is not a sponge around Keccak-f[1600]")
+        if not isinstance(like.function, Keccak) or like.modes:
+            raise KeyMistake(
+                "interface", f"a bare {interface} needs one Keccak, SHA-3 or SHAKE hash"
+            )
         if self.messages:
             raise KeyMistake("messages", f"a bare {interface} holds no messages")
         fixed = ("fold", "stages", *(("unroll", "copies") if interface == "permutation" else ()))

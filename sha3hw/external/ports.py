@@ -1,6 +1,6 @@
 """The ports of each interface, and how a user's module is joined to them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -116,14 +116,18 @@ def match_ports(
         else:
             joints[ours] = Joint(port, inverted=theirs != written)
 
-    for name in missing:
-        hint = did_you_mean(name, free) or (f" (it has {', '.join(free)})" if free else "")
-        fault = f"the port `{name}` of the {interface} interface is missing"
-        faults.append(fault + hint * (name == missing[-1] or "?" in hint))
     if missing:
-        faults.append("`ports` gives a port another name")
-    elif loose := [f"`{name}`" for name, port in free.items() if port.direction == "in"]:
-        faults.append(f"nothing drives {', '.join(loose)}; give a value in `tie`")
+        faults.append(
+            f"the core lacks the port{'s' * (len(missing) > 1)} {_listed(missing)} of the "
+            f"{interface} interface; if it is called otherwise, say so in `ports`"
+            + (f" (left over: {_listed(free)})" if free else "")
+        )
+    elif loose := [name for name, port in free.items() if port.direction == "in"]:
+        faults.append(f"nothing drives {_listed(loose)}; give a value in `tie`")
     if faults:
         raise StageFailure("error", "; ".join(faults).replace("?;", "?"))
     return Wiring(joints, tied)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

@@ -12,6 +12,7 @@ from sha3hw.external import vhdl
 from sha3hw.external.sources import STAGED_NAME, Sources
 from sha3hw.flow.runner import Job
 from sha3hw.flow.synthesis import run_yosys
+from sha3hw.flow.tools import YOSYS
 
 MODULE = "user_core"
 LOG = "read.log"
@@ -30,7 +31,6 @@ _FLATTEN = [
     f"rename -top {MODULE}",
     f"select {MODULE}",
     "setattr -mod -unset top",
-    "write_rtlil -selected user.il",
 ]
 
 
@@ -61,7 +61,9 @@ def read_rtl(rtl: Rtl) -> Circuit:
 def _flat_rtlil(rtl: Rtl, job: Job) -> str:
     sources = rtl.sources
     for file in sources.files:
-        job.write(file.staged, file.text.encode("latin-1", "replace" if file.language else "ignore"))
+        job.write(
+            file.staged, file.text.encode("latin-1", "replace" if file.language else "ignore")
+        )
     job.write("defines.vh", "".join(f"`define {name} {value}\n" for name, value in rtl.defines))
     verilog = sources.written_in("verilog", "systemverilog")
     # Headers go first, as they do in the tools that users list them for.
@@ -87,13 +89,21 @@ def _flat_rtlil(rtl: Rtl, job: Job) -> str:
         if values:
             changes = " ".join(f"-set {key} {_for_yosys(value)}" for key, value in values)
             commands.append(f"chparam {changes} {top}")
-    job.write("read.ys", "\n".join([*commands, f"hierarchy -check -top {top}", *_FLATTEN, ""]))
+    commands += [f"hierarchy -check -top {top}", *_FLATTEN, _writing()]
+    job.write("read.ys", "\n".join([*commands, ""]))
     try:
         run_yosys(job, "read.ys", LOG)
     except StageFailure as failure:
         reason = _complaint(failure.log) or failure.reason
         raise StageFailure(failure.status, reason, failure.log) from None
     return job.read("user.il").decode("utf-8", "replace")
+
+
+def _writing() -> str:
+    """From 0.71 on, Yosys writes numbers for names unless it is asked not to."""
+    release = re.search(r"(\d+)\.(\d+)", YOSYS.version() or "")
+    is_older = release and (int(release[1]), int(release[2])) < (0, 71)
+    return f"write_rtlil {'' if is_older else '-readable '}-selected user.il"
 
 
 def _for_slang(value: str) -> str:
@@ -126,5 +136,7 @@ def _ports(rtlil: str) -> tuple[Port, ...]:
         if direction == "inout":
             raise StageFailure("error", f"the port `{name}` is an inout, which no interface has")
         width = re.search(r"width (\d+)", options)
-        ports.append(Port(name, "in" if direction == "input" else "out", int(width[1] if width else 1)))
+        ports.append(
+            Port(name, "in" if direction == "input" else "out", int(width[1] if width else 1))
+        )
     return tuple(ports)

@@ -1,0 +1,1 @@
+"""Two plug-ins for sha3hw."""

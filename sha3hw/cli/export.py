@@ -1,0 +1,34 @@
+"""`sha3hw export`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from sha3hw.errors import StageFailure
+
+
+@click.command("export")
+@click.argument("design")
+@click.option(
+    "--out", "-o", type=Path, metavar="DIR", required=True, help="The folder to write to."
+)
+@click.option("--name", metavar="MODULE", help="The module's name. Default: after the design.")
+@click.option(
+    "--results",
+    type=Path,
+    metavar="DIR",
+    multiple=True,
+    help="Where the data sheet's measured figures come from. Default: the sweeps in results/.",
+)
+def export_command(design: str, out: Path, name: str | None, results: Sequence[Path]) -> None:
+    """Write DESIGN as Verilog, with a testbench, a data sheet and the scripts that build it."""
+    from sha3hw.design import Design
+    from sha3hw.export import export_design
+
+    try:
+        paths = export_design(Design.parse(design), out.expanduser(), name, results)
+    except StageFailure as failure:
+        raise click.ClickException(failure.reason) from None
+    for what, path in zip(("core", "testbench", "data sheet", "build script"), paths, strict=True):
+        click.echo(f"{what:14}{path}")

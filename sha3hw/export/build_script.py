@@ -1,0 +1,201 @@
+"""Builds a design that holds cores exported by sha3hw, in the way that they were measured.
+
+    python flow/build.py --top my_top --device 45k --lpf pins.lpf my_top.v my_core.v
+
+Each exported core among the files is mapped alone, by its recipe. Everything else goes through
+Yosys's own script. On ECP5 the whole is then placed by sha3hw's placer and routed by nextpnr.
+"""
+
+import argparse
+import importlib.util
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sha3hw.errors import StageFailure
+from sha3hw.flow import netlist
+from sha3hw.flow.placer import SETTINGS, Unplaceable, place
+from sha3hw.flow.placer.netlist import LOGIC
+from sha3hw.flow.rewriting import rewrite_ecp5
+
+RECIPES = Path(__file__).resolve().parent / "recipes"
+EXPORTED = re.compile(r"// (\w+): .*, exported by sha3hw")
+DEVICES = (
+    "12k",
+    "25k",
+    "45k",
+    "85k",
+    "um-25k",
+    "um-45k",
+    "um-85k",
+    "um5g-25k",
+    "um5g-45k",
+    "um5g-85k",
+)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, help="your Verilog, and the exported cores")
+    add("--top", required=True, help="your top module")
+    add("--out", type=Path, default=Path("build"), help="the folder to work in (build)")
+    add("--family", default="ecp5", help="with any but ecp5, the build ends after synthesis")
+    add("--recipe", default="default", help="as in the names of the folders in recipes/")
+    add("--until", choices=("synth", "route"), default="route")
+    add("--device", choices=DEVICES, default="85k")
+    add("--package", default="CABGA381")
+    add("--speed", choices=("6", "7", "8"), default="8")
+    add("--lpf", type=Path, help="pins and clocks; without it, any pins are taken")
+    add("--freq", type=float, metavar="MHZ", help="fail if the design is slower")
+    add("--placer", choices=[*SETTINGS, "nextpnr"], default="default")
+    add("--room", type=float, default=1.0, help="try 1.3, then 1.7, if routing does not end")
+    add("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    for path in [*arguments.files, *filter(None, [arguments.lpf])]:
+        if not path.is_file():
+            parser.error(f"there is no file {path}")
+    if not re.fullmatch(r"[\w$]+", arguments.top):
+        parser.error(f"`{arguments.top}` is not the name of a module")
+    if not 0 < arguments.room <= 10:
+        parser.error("--room must be above 0 and at most 10")
+    if not (RECIPES / f"{arguments.family}-{arguments.recipe}").is_dir():
+        known = ", ".join(sorted(os.listdir(RECIPES)))
+        parser.error(f"no recipe {arguments.family}-{arguments.recipe}; there are {known}")
+    return arguments
+
+
+def run(tool: str, arguments: list[str], folder: Path, log: str) -> None:
+    """The program that $YOSYS or $NEXTPNR_ECP5 names, else the wheel, else one on the path."""
+    symbol = tool.replace("-", "_")
+    named = os.environ.get(symbol.upper())
+    if not named and importlib.util.find_spec(f"yowasp_{symbol}"):
+        call = f"import sys, yowasp_{symbol} as tool; sys.exit(tool.run_{symbol}(sys.argv[1:]))"
+        command = [sys.executable, "-c", call]
+    elif program := shutil.which(named or tool):
+        command = [os.path.abspath(program)]
+    else:
+        sys.exit(f"{named or tool} is missing: pip install yowasp-{tool}")
+    if subprocess.run([*command, "-q", "-l", log, *arguments], cwd=folder, check=False).returncode:
+        sys.exit(f"{tool} failed; its log is {folder / log}")
+
+
+def map_core(source: Path, name: str, options: argparse.Namespace) -> str:
+    print(f"Mapping {name}", flush=True)
+    folder = options.out / name
+    shutil.copytree(RECIPES / f"{options.family}-{options.recipe}", folder, dirs_exist_ok=True)
+    shutil.copyfile(source, folder / "core.v")
+    reading = f"read_verilog core.v; proc; rename {name} {netlist.TOP}; write_rtlil core.il"
+    run(
+        "yosys",
+        ["-p", reading, "-p", "design -reset", "-p", "script synth.ys"],
+        folder,
+        "yosys.log",
+    )
+    core = netlist.load((folder / "synthesised.json").read_bytes())
+    clocks = tuple(port for port in core["ports"] if port.endswith("clk"))
+    is_rewritten = options.family == "ecp5" and options.recipe != "stock"
+    core = (rewrite_ecp5 if is_rewritten else netlist.slim)(core, clocks)
+    (folder / "mapped.json").write_bytes(netlist.dump({**core, "attributes": {}}, name))
+    return f"{name}/mapped.json"
+
+
+def synthesise(options: argparse.Namespace) -> None:
+    """The cores join after synthesis, which would undo their copies of wide nets' drivers."""
+    reading, joining = [], []
+    for path in dict.fromkeys(options.files):
+        # The WebAssembly tools cannot see every absolute path.
+        quoted = f'"{Path(os.path.relpath(path.resolve(), options.out.resolve())).as_posix()}"'
+        if core := EXPORTED.match(path.read_text("utf-8-sig", "replace")):
+            reading.append(f"read_verilog -lib {quoted}")
+            joining += [f"delete ={core[1]}", f"read_json {map_core(path, core[1], options)}"]
+        else:
+            reading.append(f"read_verilog {'-sv ' * (path.suffix == '.sv')}{quoted}")
+    if not joining:
+        sys.exit("none of the files is an exported core, with the first line that it was given")
+    print(f"Synthesising {options.top}", flush=True)
+    stock = (RECIPES / f"{options.family}-{options.recipe}" / "rest.ys").read_text("utf-8").strip()
+    ending = [f"hierarchy -top {options.top}", "flatten -noscopeinfo", "opt_clean", "stat"]
+    script = [*reading, f"{stock} -top {options.top}", *joining, *ending, "write_json design.json"]
+    (options.out / "design.ys").write_text("\n".join([*script, ""]), "utf-8")
+    run("yosys", ["-s", "design.ys"], options.out, "yosys.log")
+
+
+def place_design(options: argparse.Namespace, common: list[str]) -> list[str]:
+    """Gives nextpnr's arguments for routing. Raises `Unplaceable`."""
+
+    def written(name: str, until: str) -> dict[str, Any]:
+        arguments = [*common, "--json", "design.json", until, "--write", f"{name}.json"]
+        run("nextpnr-ecp5", [*arguments, "--timing-allow-fail"], options.out, f"{name}.log")
+        return json.loads((options.out / f"{name}.json").read_bytes())
+
+    def cells(design: dict[str, Any]) -> dict[str, Any]:
+        return next(iter(design["modules"].values()))["cells"]
+
+    print("Placing", flush=True)
+    design, die = written("packed", "--pack-only"), options.device[-3:].replace("12k", "25k")
+    settings = SETTINGS[options.placer]
+    settings = replace(settings, room=settings.room * options.room)
+    try:
+        placement = place(design, die, settings, options.seed)
+    except Unplaceable:
+        print("Asking nextpnr where to put block RAMs, multipliers and pins", flush=True)
+        for name, cell in cells(written("draft", "--no-route")).items():
+            if cell["type"] not in LOGIC and name in cells(design):
+                cells(design)[name]["attributes"]["BEL"] = cell["attributes"]["NEXTPNR_BEL"]
+        placement = place(design, die, settings, options.seed)
+    # A netlist's own settings override nextpnr's command line.
+    next(iter(design["modules"].values()))["settings"].pop("timing/allowFail", None)
+    (options.out / "placed.json").write_text(json.dumps(design), "utf-8")
+    return ["--json", "placed.json", *placement.nextpnr_flags]
+
+
+def route(options: argparse.Namespace) -> None:
+    common = [f"--{options.device}", "--package", options.package, "--speed", options.speed]
+    common += [
+        "--seed",
+        str(options.seed),
+        *(["--freq", str(options.freq)] if options.freq else []),
+    ]
+    if options.lpf:
+        (options.out / "constraints.lpf").write_bytes(options.lpf.read_bytes())
+    common += ["--lpf", "constraints.lpf"] if options.lpf else ["--lpf-allow-unconstrained"]
+    inputs = ["--json", "design.json"]
+    if options.placer != "nextpnr":
+        try:
+            inputs = place_design(options, common)
+        except Unplaceable as reason:
+            print(f"Leaving the placement to nextpnr: {reason}", flush=True)
+    print(f"Routing; follow it in {options.out / 'route.log'}", flush=True)
+    outputs = ["--textcfg", "design.config", "--report", "report.json"]
+    lenient = [] if options.freq or options.lpf else ["--timing-allow-fail"]
+    run("nextpnr-ecp5", [*common, *inputs, *outputs, *lenient], options.out, "route.log")
+    for clock, timing in json.loads((options.out / "report.json").read_bytes())["fmax"].items():
+        print(f"{clock}: {timing['achieved']:.1f} MHz")
+    print(f"Wrote {options.out / 'design.config'}, which ecppack turns into a bitstream")
+
+
+def main() -> None:
+    options = parse_arguments()
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+        (options.out / "design.config").unlink(missing_ok=True)
+        synthesise(options)
+        if options.family == "ecp5" and options.until == "route":
+            route(options)
+        else:
+            print(f"Wrote {options.out / 'design.json'}, a netlist for nextpnr")
+    except (OSError, StageFailure) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
