@@ -69,24 +69,31 @@ class ClusterRunner:
     def run(self, order: Order) -> Delivery:
         for _ in range(_ATTEMPTS):
             worker = self._claim()
-            key = f"sha3hw-{uuid.uuid4().hex}"
-            future = self._client.submit(_perform, order, key, key=key, workers=[worker])
-            with self._changed:
-                self._futures[future] = worker
             try:
-                return future.result()
-            except (CancelledError, KilledWorker):
-                if not self._closed.wait(2 * _POLL_SECONDS):
-                    self._notify(f"Worker {worker} was lost; its stage starts again.")
+                return self._run_on(worker, order)
             except Exception as error:
-                reason = f"the worker failed with {type(error).__name__}"
-                return Delivery(Outcome("error", reason, f"{worker}: {error}"))
+                trouble = f"{worker}: {type(error).__name__}: {error}"
+                # Long enough for a survey to tell a lost worker from a lost scheduler.
+                if not self._closed.wait(2 * _POLL_SECONDS):
+                    lost = isinstance(error, CancelledError | KilledWorker)
+                    what = f"{worker} was lost" if lost else trouble
+                    self._notify(f"Worker {what}; its stage starts again.")
             finally:
                 with self._changed:
-                    del self._futures[future]
                     self._busy[worker] -= 1
                     self._changed.notify_all()
-        return Delivery(Outcome("error", f"{_ATTEMPTS} workers died while they ran this stage"))
+        return Delivery(Outcome("error", f"workers died or failed {_ATTEMPTS} times", trouble))
+
+    def _run_on(self, worker: str, order: Order) -> Delivery:
+        key = f"sha3hw-{uuid.uuid4().hex}"
+        future = self._client.submit(_perform, order, key, key=key, workers=[worker])
+        with self._changed:
+            self._futures[future] = worker
+        try:
+            return future.result()
+        finally:
+            with self._changed:
+                del self._futures[future]
 
     def close(self) -> None:
         if not self._closed.is_set():
@@ -96,7 +103,7 @@ class ClusterRunner:
 
     def _claim(self) -> str:
         with self._changed:
-            while not self._closed.is_set():
+            while not self._closed.is_set() and self._client.status == "running":
                 free = [name for name, count in self._threads.items() if self._busy[name] < count]
                 if free:
                     worker = min(free, key=self._busy.__getitem__)
@@ -109,7 +116,7 @@ class ClusterRunner:
         while not self._closed.wait(_POLL_SECONDS):
             try:
                 self._survey()
-            except Exception as error:
+            except Exception as error:  # Dask has no one exception for a broken connection.
                 self._lost = str(error) or type(error).__name__
                 self.close()
 

@@ -63,9 +63,9 @@ def load_config(sources: Sequence[str], overrides: Mapping[str, Any] | None = No
             raise InputError(f"{source}: give one config, or design names, but not several or both")
     try:
         return config_from_data(UNNAMED, {"designs": list(sources), **given})
-    except InputError:
+    except InputError as error:
         hint = did_you_mean(sources[0], bundled_configs()) if len(sources) == 1 else ""
-        if hint:
+        if hint and "unknown hash" in str(error):
             raise InputError(f"`{sources[0]}` is neither a config nor a design{hint}") from None
         raise
 

@@ -109,15 +109,20 @@ def _is_stray(text: str, node: Node, mistakes: Mistakes) -> bool:
 
 def _product(line: int, axes: dict[str, list[Node]], mistakes: Mistakes) -> Entry:
     def expand() -> Iterator[Design | Impossible]:
+        misspelt: set[int] = set()
         for nodes in itertools.product(*axes.values()):
+            # Looking for a suggestion is too slow to repeat for every combination.
+            if misspelt and not misspelt.isdisjoint(map(id, nodes)):
+                continue
             text = _spell({key: str(node.value) for key, node in zip(axes, nodes, strict=True)})
             try:
                 yield Design.parse(text)
             except ImpossibleDesign as error:
                 yield Impossible(text, str(error))
             except InputError as error:
-                named = (node for node in nodes if f"`{node.value}`".lower() in str(error).lower())
-                mistakes.add(next(named, Node(None, line)).line, str(error))
+                named = [node for node in nodes if f"`{node.value}`".lower() in str(error).lower()]
+                mistakes.add(named[0].line if named else line, str(error))
+                misspelt.add(id((named or nodes)[0]))
 
     return Entry(line, math.prod(map(len, axes.values())), expand())
 

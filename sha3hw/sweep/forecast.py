@@ -42,7 +42,7 @@ def forecast(config: Config, retry_failed: bool = False) -> Iterator[Forecast]:
         seconds = 0.0
         for stage, times in _stages_from(needed, config, pair.target).items():
             shared = stage in ("elaborate", "check")
-            scope = None if shared else pair.target.name
+            scope: object = None if shared else pair.target.name
             if stage in ("synth", "netlist check"):
                 scope = synthesis(pair.target)
             if (stage, pair.design.name, scope) not in counted:

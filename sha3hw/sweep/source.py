@@ -12,6 +12,8 @@ from sha3hw.sweep.cache import Cache, make_key
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _BUILD_NO_CORE = {"cli", "configs", "export", "flow", "records", "report", "sweep"}
+_TEST_BENCH = [f"{part}/**/*.py" for part in ("describe", "external", "interfaces", "sim")]
+_TEST_BENCH += ["flow/gatesim/**/*.py", "flow/simulation.py"]
 
 
 def core_source_digest(cache: Cache) -> str:
@@ -27,7 +29,7 @@ def core_source_digest(cache: Cache) -> str:
 def checker_digest(hash_name: str, cache: Cache) -> str:
     """Changes with the test bench, and with this hash's model and known answers but no other's."""
     function = find_hash(hash_name)
-    shared = [file for part in ("sim", "describe") for file in (PACKAGE / part).rglob("*.py")]
+    shared = [file for pattern in _TEST_BENCH for file in PACKAGE.glob(pattern)]
     own = _files_of_hash(hash_name)
     return make_key(
         source_digest(shared, cache), source_digest(own, cache), repr(known_answers(function))
