@@ -116,6 +116,7 @@ def _for_target(
     among = f"{len(qualified):,} of {counted(len(candidates), 'design')} ranked"
     paragraphs = [
         _described(f"Best on {target} by {goal} ({among})" if place == 1 else f"{place}", each)
+        + _how_to_get(each.point, needs.workload)
         for place, each in enumerate(qualified[:top], 1)
     ]
     return [*paragraphs, skipped] if skipped else paragraphs
@@ -137,4 +138,13 @@ def _described(heading: str, candidate: Candidate) -> list[str]:
     if candidate.cycles is not None:
         time = number(candidate.cycles / candidate.mhz)
         lines.insert(1, f"  {time} µs ({counted(candidate.cycles, 'simulated cycle')})")
-    return [*lines, f"  {export_command(point) or 'It is an external core: use its own sources.'}"]
+    return lines
+
+
+def _how_to_get(point: Point, workload: Workload | None) -> list[str]:
+    design = workload.design_for(point) if workload else point.design
+    command = export_command(point.model_copy(update={"design": design}))
+    lines = [f"  {command or 'It is an external core: use its own sources.'}"]
+    if design != point.design:
+        lines.insert(0, f"  Timed as {design}; sweep that to confirm its area and frequency.")
+    return lines

@@ -29,6 +29,13 @@ class Workload:
         extendable = point.hash.startswith(("shake", "fips202"))
         return extendable or self.output_bytes(point) * 8 <= point.digest_bits
 
+    def design_for(self, point: Point) -> str:
+        """A SHAKE core is built for one length of output, so it may need building anew."""
+        if not point.hash.startswith("shake") or point.external:
+            return point.design
+        function = point.hash.partition("-")[0]
+        return f"{function}-{8 * self.output_bytes(point)}{point.design.removeprefix(point.hash)}"
+
     @property
     def needs(self) -> str:
         if self.shake128:

@@ -59,8 +59,8 @@ def test_a_workload_ranks_by_time_and_only_designs_that_can_run_it():
         job = Needs(workload=NAMED["ml-kem-768"], **needs)
         return advice(points, job, lambda point, _: cycles[point.design])
 
-    assert "4.00 µs" in best() and exported(best()) == ["shake128-256:mmh"]
-    assert exported(best(clock=100)) == ["shake128-256:smh"]
+    assert "4.00 µs" in best() and exported(best()) == ["shake128-4032:mmh"]
+    assert exported(best(clock=100)) == ["shake128-4032:smh"]
 
 
 def test_a_workload_is_simulated_on_the_real_core(sha3hw, tmp_path):

@@ -6,23 +6,21 @@ from collections.abc import Callable
 
 import click
 
-from sha3hw.report.formats.html import html
-from sha3hw.report.formats.latex import latex
-from sha3hw.report.formats.plain import csv, markdown, terminal
+from sha3hw.report.formats import html, latex, plain
 from sha3hw.report.table import Table
 
 FORMATS: dict[str, Callable[[Table], str]] = {
-    "md": markdown,
-    "csv": csv,
-    "latex": latex,
-    "html": html,
+    "md": plain.markdown,
+    "csv": plain.csv,
+    "latex": latex.latex,
+    "html": html.html,
 }
 
 
 def show(table: Table, format_name: str | None = None) -> None:
     """Print a table: by default fitted to the terminal, or as Markdown into a pipe or a file."""
     if format_name is None and sys.stdout.isatty():
-        echo(terminal(table, shutil.get_terminal_size().columns))
+        echo(plain.terminal(table, shutil.get_terminal_size().columns))
     else:
         echo(FORMATS[format_name or "md"](table))
 
