@@ -18,7 +18,7 @@ MOST_UNROLLED = 7
 
 PRESETS = {
     "smh": Preset("as `gmu`"),
-    "mmh": Preset("two stages", {"stages": 2}),
+    "mmh": Preset("a cut after the S-boxes", {"stages": 2}, cuts=("s_boxes",)),
     "tillich": Preset("Tillich et al.: a cycle for each xor of the block", {"absorb": "cycle"}),
     "gmu": Preset("Rogawski et al.: one round a cycle"),
 }
@@ -40,8 +40,11 @@ class Jh(Hash):
                 "absorb",
                 "xor the blocks in with the last round, or in cycles of their own",
                 ("round", "cycle"),
+                keeps_cuts=True,
             ),
-            Parameter("constants", "the rounds' constants", ("generated", "stored")),
+            Parameter(
+                "constants", "the rounds' constants", ("generated", "stored"), keeps_cuts=True
+            ),
         )
 
     def machine(self, settings: Settings) -> Machine:

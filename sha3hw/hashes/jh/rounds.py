@@ -41,7 +41,7 @@ def s_boxes(state: Word, c: Word) -> Word:
     x3 ^= x1 & x2
     x1 ^= t & x0
     x2 ^= t
-    return cat([x0, x1, x2, x3])
+    return mark("s_boxes", [cat([x0, x1, x2, x3])])[0]
 
 
 def _double(elements: Word) -> Word:
