@@ -66,7 +66,7 @@ class Pipeline:
             bit if bit[0] is CONSTANT else places[bit] for bit in bits
         ):
             if source is CONSTANT:
-                fixed = Const(-start if repeated else 0b10 >> start, width)
+                fixed = Const(start * (2**width - 1) if repeated else 0b10 >> start, width)
                 if parts and isinstance(parts[-1], Const):
                     fixed = Const.cast(Cat(parts.pop(), fixed))
                 parts.append(fixed)
