@@ -43,7 +43,13 @@ class SimdMachine(Machine):
             "fetching": constants([0], (trips - 1).bit_length()),
             "stepping": scratch(1, (trips - 1).bit_length()),
         }
-        rest = [Phase("step", trips - 1 - ntt.TRIPS), Phase("transform", ntt.TRIPS)]
+        spare = trips - 1 - ntt.TRIPS
+        rest = [Phase("transform", ntt.TRIPS)]
+        if spare:
+            # A spare trip pays for a register in the middle of the transform, its longest path.
+            rest = [Phase("step", spare - 1), *rest, Phase("step")]
+            points = scratch(32 * n // ntt.TRIPS, ntt.POINT_BITS)
+            self.initial["halfway"] = [*points, *scratch(1, 3), *scratch(1, 1)]
         self.block = [Phase("load", takes=True), *rest]
         self.final = [Phase("flush"), *rest, Phase("flush"), Phase("digest", gives=True)]
 
@@ -63,26 +69,24 @@ class SimdMachine(Machine):
 
     def _transform(self, trip: Trip, context: Context) -> Context:
         x, number = context["x"], trip.index[:3]
-        found = ntt.transform(x, number, trip.last)
-        columns = context["columns"] + [word for column in found for word in column]
-        in_order = [word for q in range(16) for word in columns[q::16]]
-        x = select(
-            trip.during("step"),
-            x,
-            trip.choose(ntt.advance(x, len(found)), load=trip.block.split(8)),
-        )
         complete = trip.during("transform") & number.equals(ntt.TRIPS - 1)
+        halfway = [*ntt.first_half(x, number), number, complete]
+        *points, number, complete = context.get("halfway", halfway)
+        found = ntt.second_half(points, number, trip.last)
+
+        columns = context["columns"] + found
+        in_order = [word for q in range(16) for word in columns[q::16]]
+        moved = trip.choose(ntt.advance(x, len(found) // 16), load=trip.block.split(8))
         return {
-            "x": x,
-            "columns": columns[16 * len(found) :],
+            "x": select(trip.during("step"), x, moved),
+            "columns": columns[len(found) :],
             "y": select(complete, in_order, context["y"]),
-        }
+        } | ({"halfway": halfway} if "halfway" in context else {})
 
     def step(self, trip: Trip, context: Context) -> Context:
         n, state, h = self._ladders, context["state"], context["h"]
-        [running], [fetching], [stepping] = (
-            context[k] for k in ("running", "fetching", "stepping")
-        )
+        [running], [fetching] = context["running"], context["fetching"]
+        [stepping] = context["stepping"]
         for place in range(self._unroll):
             w, served = context["w"][n * place : n * (place + 1)], range(place, STEPS, self._unroll)
             state = steps.feistel_step(state, w, self._version, served, stepping, self._adders)

@@ -17,6 +17,7 @@ PRIME = 257
 ALPHA = {4: 139, 8: 41}
 """By the number of ladders: a root of unity of order 128 or 256."""
 TRIPS = 8
+POINT_BITS = 10
 OUTPUT_BITS = 9
 
 
@@ -62,11 +63,11 @@ def advance(x: list[Word], columns: int) -> list[Word]:
     return [_double(byte, columns * (j // 16) * 128 // len(x)) for j, byte in enumerate(x)]
 
 
-def _uncorrected(x: list[Word], twiddles: list[Word]) -> list[Word]:
+def _twiddled(x: list[Word], twiddles: list[Word]) -> list[Word]:
     points = [_sum(x[j0::16]) for j0 in range(16)]
     width = len(points[0]) + 8
     products = [points[j0].resize(width) * twiddles[j0].resize(width) for j0 in range(1, 16)]
-    return _fft([points[0], *(_shift(product, 0) for product in products)])
+    return [_shift(word, 0).resize(POINT_BITS) for word in [points[0], *products]]
 
 
 def _twiddles(ladders: int, r: int) -> list[int]:
@@ -81,7 +82,7 @@ def _corrections(ladders: int, final: bool) -> list[int]:
     y = [value + 128 for value in reference(zeros, final)]
     for r in range(columns):
         x = advance(constants(zeros, 8), r)
-        for q, word in enumerate(_uncorrected(x, constants(_twiddles(ladders, r), 8))):
+        for q, word in enumerate(_fft(_twiddled(x, constants(_twiddles(ladders, r), 8)))):
             y[columns * q + r] -= int(word)
     return [value % PRIME for value in y]
 
@@ -94,18 +95,25 @@ def _lift(word: Word) -> Word:
     return cat([residue[:7], ~residue[7], ~(residue[7] | residue[8])])
 
 
-def transform(x: list[Word], number: Word, final: Word) -> list[list[Word]]:
-    """The columns of trip `number`, from bytes that have been advanced to the first of them."""
+def first_half(x: list[Word], number: Word) -> list[Word]:
+    """16 points for each column of trip `number`; `x` has been advanced to the first of these."""
     ladders = len(x) // 16
-    columns, found = 2 * ladders, []
-    for place in range(columns // TRIPS):
-        served = range(place, columns, columns // TRIPS)
-        by_j0 = zip(*(_twiddles(ladders, r) for r in served), strict=True)
-        outputs = _uncorrected(advance(x, place), [lookup(row, number, 8) for row in by_j0])
-        tables = (
-            [_corrections(ladders, last)[columns * q + r] for last in (False, True) for r in served]
-            for q in range(16)
-        )
-        corrections = (lookup(table, cat([number, final]), OUTPUT_BITS) for table in tables)
-        found.append([_lift(_sum(list(pair))) for pair in zip(outputs, corrections, strict=True)])
-    return found
+    per_trip, points = 2 * ladders // TRIPS, []
+    for place in range(per_trip):
+        rows = (_twiddles(ladders, r) for r in range(place, 2 * ladders, per_trip))
+        twiddles = [lookup(table, number, 8) for table in zip(*rows, strict=True)]
+        points += _twiddled(advance(x, place), twiddles)
+    return points
+
+
+def second_half(points: list[Word], number: Word, final: Word) -> list[Word]:
+    """The 16 outputs of each of these columns."""
+    per_trip, y = len(points) // 16, []
+    columns = per_trip * TRIPS
+    corrections = [_corrections(columns // 2, last) for last in (False, True)]
+    for place in range(per_trip):
+        for q, word in enumerate(_fft(points[16 * place : 16 * (place + 1)])):
+            served = slice(columns * q + place, columns * (q + 1), per_trip)
+            table = corrections[0][served] + corrections[1][served]
+            y.append(_lift(_sum([word, lookup(table, cat([number, final]), OUTPUT_BITS)])))
+    return y
