@@ -51,7 +51,9 @@ class Hub(wiring.Component):
         for number, core in enumerate(self._cores):
             m.submodules[f"core{number}"] = core
         taken = self._feed(m)
-        read = self._collect(m)
+        tag = Signal(len(digest.tag), name="digest_tag")
+        read = self._collect(m, tag)
+        m.d.comb += digest.tag.eq(tag)
 
         modes = Signal(len(block.mode) * len(self.in_flight), reset_less=True)
         with m.If(taken):
@@ -61,7 +63,7 @@ class Hub(wiring.Component):
         if len(modes):
             with m.If(taken):
                 m.d.sync += entry(modes, block.tag, len(block.mode)).eq(block.mode)
-            m.d.comb += digest.mode.eq(entry(modes, digest.tag, len(block.mode)))
+            m.d.comb += digest.mode.eq(entry(modes, tag, len(block.mode)))
         return m
 
     def _feed(self, m: Module) -> Value:
@@ -96,7 +98,7 @@ class Hub(wiring.Component):
                 m.d.sync += beat.eq(Mux(self.blocks.ready, 0, beat + 1))
         return taken
 
-    def _collect(self, m: Module) -> Value:
+    def _collect(self, m: Module, tag: Signal) -> Value:
         """Whether a beat is read."""
         cores, digest = self._cores, self.digests.payload
         read = named(m, "read", self.digests.valid & self.digests.ready)
@@ -124,7 +126,7 @@ class Hub(wiring.Component):
                     self.digests.valid.eq(core.digest_valid & chosen),
                     digest.data.eq(core.digest_data),
                     digest.last.eq(core.digest_last),
-                    digest.tag.eq(core.digest_tag),
+                    tag.eq(core.digest_tag),
                 ]
         return read
 

@@ -59,10 +59,11 @@ class Serialiser(wiring.Component):
         valid, midway = Signal(name="valid"), Signal(name="midway")
         ending, tag = self.ending, Signal(len(word.tag), name="tag")
         loads = named(m, "loads", self.digests.valid & ~valid)
+        keep = named(m, "keep", Cat((left > at).replicate(grain) for at in range(per_word)))
         m.d.comb += [
             self.digests.ready.eq(~valid),
             self.words.valid.eq(valid),
-            word.keep.eq(Cat((left > place).replicate(grain) for place in range(per_word))),
+            word.keep.eq(keep),
             word.last.eq(ending & (left <= per_word)),
             word.tag.eq(tag),
             self.bound.eq(valid | (left.any() if self._machine.endless else midway)),
@@ -97,8 +98,7 @@ class Serialiser(wiring.Component):
         if self._carries:
             lowest = self._after_leftover(m, lowest, left, loads, moves)
         if not self._gathers or len(set(self._last_sizes)) > 1:
-            kept = zip(word.keep, octets(lowest), strict=True)
-            lowest = Cat(Mux(keep, byte, 0) for keep, byte in kept)
+            lowest = Cat(Mux(keep[lane], byte, 0) for lane, byte in enumerate(octets(lowest)))
         m.d.comb += word.data.eq(lowest)
         return m
 
