@@ -15,11 +15,7 @@ from sha3hw.describe import (
     xor,
 )
 from sha3hw.hashes.shavite import steps
-from sha3hw.hashes.shavite.steps import COUNTER_BITS, UNIT
-
-
-def _add(first: list[Word], second: list[Word]) -> list[Word]:
-    return [a ^ b for a, b in zip(first, second, strict=True)]
+from sha3hw.hashes.shavite.steps import COUNTER_BITS, UNIT, add
 
 
 def _indices(trip: Trip) -> range:
@@ -89,22 +85,22 @@ class ShaviteMachine(Machine):
         keys = context["passed_key"] + self._expand(trip, context["keys"], counter)
         x, p = self._aes(context["x"]), context["p"]
         for done in range(1, self._unroll):
-            x = self._aes(_add(x, self._round_keys(trip, keys, done)))
+            x = self._aes(add(x, self._round_keys(trip, keys, done)))
         ends = trip.at([(index + 1) % self._trips_per_round == 0 for index in _indices(trip)], 1)
         next_keys = self._round_keys(trip, keys, self._unroll)
-        x, p = _add(x, _add(select(ends, p[0::2], 0), next_keys)), steps.feistel(p, x)
+        x, p = add(x, add(select(ends, p[0::2], 0), next_keys)), steps.feistel(p, x)
 
         absorbing, block = trip.during("absorb"), trip.block.split(UNIT)
-        h = _add(context["h"], context["p"])
+        h = add(context["h"], context["p"])
         counted = select(~trip.bits.equals(0), counter + trip.bits.resize(COUNTER_BITS), 0)
         return {
             "h": select(absorbing, h, context["h"]),
             "p": select(absorbing | ends, select(absorbing, h, p), context["p"]),
-            "x": select(absorbing, _add(h[1::2], block[::4]), x),
+            "x": select(absorbing, add(h[1::2], block[::4]), x),
             "keys": select(absorbing, block, keys[-shape.block_units :]),
             "passed_key": [keys[self._keys_per_trip]],
             "counter": [select(absorbing, counted, counter)],
         }
 
     def output(self, trip: Trip, context: Context) -> Word:
-        return cat(_add(context["h"], context["p"]))[: self._digest_bits]
+        return cat(add(context["h"], context["p"]))[: self._digest_bits]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from sha3hw.describe import Word, cat, constant, constants, pack
+from sha3hw.describe import Word, cat, constant, constants, mark, pack
 from sha3hw.hashes.aes import Bytes, aes_round, sbox_form
 
 WORD = 32
@@ -57,7 +57,11 @@ class Aes:
             return pack(data.split(WORD), "big" if self.swapped else "little")
 
         after = aes_round(Bytes.of(ordered(cat(units))), sbox_form(self.sbox))
-        return ordered(after.data).split(UNIT)
+        return mark("aes", ordered(after.data).split(UNIT))
+
+
+def add(first: list[Word], second: list[Word]) -> list[Word]:
+    return [a ^ b for a, b in zip(first, second, strict=True)]
 
 
 def counter_term(counter: Word, key: int, shape: Shape) -> Word:
@@ -102,12 +106,11 @@ def _compress(h: list[Word], block: Word, shape: Shape, aes: Aes) -> list[Word]:
             keys[-1] ^= counter_term(constant(0, COUNTER_BITS), key, shape)
     p = h
     for _ in range(shape.rounds):
-        outputs = p[1::2]
-        for branch in range(shape.branches):
-            for _ in range(shape.depth):
-                [outputs[branch]] = aes([outputs[branch] ^ keys.pop(0)])
-        p = feistel(p, outputs)
-    return [old ^ new for old, new in zip(h, p, strict=True)]
+        x = p[1::2]
+        for depth in range(shape.depth):
+            x = aes(add(x, keys[depth :: shape.depth][: shape.branches]))
+        p, keys = feistel(p, x), keys[shape.branches * shape.depth :]
+    return add(h, p)
 
 
 @cache
