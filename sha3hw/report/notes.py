@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sha3hw.records import Point, Target
 from sha3hw.report import published
-from sha3hw.report.names import settings
 from sha3hw.report.selection import Selection, by_target, grouped
 from sha3hw.report.table import Mark, counted, listed
 
@@ -116,7 +115,7 @@ def _target_note(points: Sequence[Point]) -> str:
     target = points[0].target
     grade = f", speed grade {target.speed_grade}" if target.speed_grade else ""
     counting = f", where {target.counted.rstrip('.')}" if target.counted else ""
-    note = f"{target.name} is {target.technology}{grade}. Area is in {target.area_unit}{counting}."
+    note = f"{target.name}: {target.technology}{grade}. Area is in {target.area_unit}{counting}."
     placers = grouped((run.placer for point in points for run in point.runs if run.placer), str)
     if not any(point.runs for point in points):
         return note
@@ -133,7 +132,7 @@ def _what_is_counted(points: Sequence[Point]) -> str:
         "but not the harness that feeds it."
     )
     padding = any(
-        settings(point).get("interface") == "axis" or point.preset.startswith("provelengios")
+        point.parameters.get("interface") == "axis" or point.preset.startswith("provelengios")
         for point in points
     )
     wrapped = any(point.parameters.get("interface", "block") != "block" for point in points)
