@@ -32,8 +32,9 @@ SHARED_PARAMETERS = (
 _SYNONYMS = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 
 
-def parameters_of(function: Hash) -> list[Parameter]:
-    return [*function.parameters, *SHARED_PARAMETERS, *interfaces.parameters(function)]
+@cache
+def parameters_of(function: Hash) -> tuple[Parameter, ...]:
+    return (*function.parameters, *SHARED_PARAMETERS, *interfaces.parameters(function))
 
 
 def examples() -> list[Hash]:
@@ -41,7 +42,7 @@ def examples() -> list[Hash]:
     sizes = {}
     for family in families():
         # A plug-in that does not load is reported when it is named.
-        with suppress(InputError, ImportError):
+        with suppress(InputError):
             sizes[family] = hash_class(family).sizes
     return [find_hash(f"{f}-{256 if 256 in s else s[0]}") for f, s in sizes.items()]
 
@@ -86,10 +87,12 @@ class Design:
                 raise InputError(f"`{key}` is given twice in `{text.strip()}`")
             is_number = value.isascii() and value.isdigit() and len(value) < 20
             given[key] = int(value) if is_number else _SYNONYMS.get(value, value)
-        _, changes = _resolve(function, function.presets[preset], given)
-        return cls(function.name, preset, tuple(sorted(changes.items())))
+        settings, changes = _resolve(function, function.presets[preset], given)
+        design = cls(function.name, preset, tuple(sorted(changes.items())))
+        vars(design)["parameters"] = settings  # Spares a config of many points resolving twice.
+        return design
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The canonical spelling."""
         return ",".join([f"{self.hash}:{self.preset}", *(f"{k}={v}" for k, v in self.changes)])
