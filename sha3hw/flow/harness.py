@@ -28,7 +28,7 @@ def probe_name(domain: int) -> str:
 
 
 def port_domains(core: Module) -> dict[str, int]:
-    """For each port but the clocks, the index of the clock of the nearest register that it meets."""
+    """For each port but the clocks, the index of the clock of its nearest register."""
     clocks = netlist.clocks(core)
     ports = {name: port for name, port in core["ports"].items() if name not in clocks}
     if len(clocks) == 1:
@@ -65,6 +65,7 @@ def wrap(core: Module, family: RoutedFamily) -> Module:
         ports = [name for name in domains if domains[name] == domain]
         builder.drive_inputs(domain, clock, feed, ports)
         builder.pin(probe_name(domain), "output", builder.fold_outputs(domain, clock, feed, ports))
+    family.expose_to_timer(builder.top, builder.net)
     builder.tie_constants()
     return builder.top
 

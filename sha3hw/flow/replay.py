@@ -42,7 +42,7 @@ def write_replay(
     folder: Path,
     timeout: float | None = None,
 ) -> None:
-    """Run the stages once more, and keep what they read. A point that fails to route is kept too."""
+    """Run the stages once more, and keep what they read, even if the point fails to route."""
     with tempfile.TemporaryDirectory(prefix="sha3hw-replay-") as work:
         job = Job(Path(work), timeout)
         core = map_core(circuit, target, recipe, job)

@@ -31,7 +31,7 @@ def read_report(data: bytes, wrapped: Module) -> tuple[float, CriticalPath]:
 
 
 def register_name(packed_name: str, module: Module) -> str:
-    """The signal that a cell holds. Packing adds suffixes, and may name a register after its LUT."""
+    """The signal that a cell holds. Packing adds suffixes, or names a register after its LUT."""
     cells = module["cells"]
     prefixes = (packed_name[:length] for length in range(len(packed_name), 0, -1))
     name = next((prefix for prefix in prefixes if prefix in cells), packed_name)

@@ -78,6 +78,7 @@ def test_each_routed_family_gives_a_frequency(synthesised, tmp_path, name):
     path = timing.critical_path
     assert path.source.startswith(REGISTERS)
     assert path.sink.startswith(REGISTERS)
+    assert not path.source.startswith("count["), "the longer paths through both adders are untimed"
     assert path.logic_ns + path.routing_ns == pytest.approx(1000 / timing.mhz, rel=0.15)
     assert (timing.placer, timing.retries) == ("nextpnr", 0)
 
@@ -93,10 +94,10 @@ def test_a_dsp_block_is_counted_apart_and_simulated_by_yosyss_model(available, t
     a = Signal(16)
     b = Signal(16)
     product = Signal(48)
-    unregistered = ["A", "B", "C", "D", "AD", "M", "ACASC", "BCASC", "OPMODE", "ALUMODE", "INMODE", "CARRYIN", "CARRYINSEL"]
+    unregistered = "A B C D AD M ACASC BCASC OPMODE ALUMODE INMODE CARRYIN CARRYINSEL"
     m.submodules.dsp = Instance(
         "DSP48E1",
-        **{f"p_{name}REG": 0 for name in unregistered},
+        **{f"p_{name}REG": 0 for name in unregistered.split()},
         **{f"i_{port}": value for port, value in dsp_inputs(a, b).items()},
         o_P=product,
     )

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import asdict
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -69,7 +70,7 @@ def test_a_stitched_chain_visits_each_stage_once_in_short_steps(tiles):
     assert sorted(order) == list(range(len(points)))
     distances = np.abs(points[:, None] - points).sum(axis=2)
     longest_edge = minimum_spanning_tree(distances + 1).max() - 1
-    assert all(distances[a, b] <= 3 * longest_edge for a, b in zip(order, order[1:], strict=False))
+    assert all(distances[a, b] <= 3 * longest_edge for a, b in pairwise(order))
 
 
 def test_the_critical_path_explains_the_frequency(routed):

@@ -14,7 +14,10 @@ from sha3hw.flow.convergence import ConvergenceWatcher, Stalled
 from sha3hw.flow.runner import Job
 
 PYTHON = tools.Tool("fake", "SHA3HW_FAKE_TOOL", "", program=sys.executable)
-HANG = "import os, time; open('id', 'w').write(str(os.getpid())); os.rename('id', 'pid'); time.sleep(600)"
+HANG = """import os, pathlib, time
+pathlib.Path("id").write_text(str(os.getpid()))
+os.rename("id", "pid")
+time.sleep(600)"""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from sha3hw.errors import StageFailure
@@ -109,6 +109,9 @@ class RoutedFamily(Family):
     def parity(self, inputs: Sequence[Bit], output: Bit) -> Cell:
         """The XOR of four nets, on the LUT's inputs in order."""
         raise NotImplementedError
+
+    def expose_to_timer(self, top: Module, new_net: Callable[[], int]) -> None:
+        """Replace cells of the harnessed netlist by equals, where nextpnr would not time them."""
 
     def constant(self, value: str, output: Bit) -> Cell | None:
         """A cell that drives "0" or "1", unless nextpnr takes constants as they are."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from sha3hw.flow import scripts, tools
 from sha3hw.flow.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily, assign_pins
-from sha3hw.flow.netlist import Bit, Cell, make_cell
+from sha3hw.flow.netlist import Bit, Cell, Module, make_cell
 
 if TYPE_CHECKING:
     from sha3hw.flow.targets import Target
@@ -58,6 +58,29 @@ class Gowin(RoutedFamily):
     def parity(self, inputs: Sequence[Bit], output: Bit) -> Cell:
         pins = {f"I{index}": bit for index, bit in enumerate(inputs)}
         return make_cell("LUT4", pins, {"F": output}, INIT=PARITY_4)
+
+    def expose_to_timer(self, top: Module, new_net: Callable[[], int]) -> None:
+        """nextpnr has no delays for LUT1 to LUT3, nor for the LUT that it puts before a lone
+        flip-flop after placement, and silently drops every path through them.
+        """
+        cells = top["cells"]
+        free_luts = set()
+        for name, cell in cells.items():
+            if cell["type"] in ("LUT1", "LUT2", "LUT3", "LUT4"):
+                table = cell["parameters"]["INIT"][-(1 << int(cell["type"][3])) :]
+                cells[name] = cell | {"type": "LUT4", "parameters": {"INIT": (table * 8)[:16]}}
+                free_luts.update(cell["connections"]["F"])
+        for name, cell in list(cells.items()):
+            if not cell["type"].startswith(self.flip_flop_prefixes):
+                continue
+            data = cell["connections"]["D"][0]
+            if data in free_luts:
+                free_luts.remove(data)
+                continue
+            through = new_net()
+            wire = make_cell("LUT4", {"I3": data}, {"F": through}, INIT=f"{0xFF00:016b}")
+            cells[f"{name}.through"] = wire
+            cells[name] = cell | {"connections": cell["connections"] | {"D": [through]}}
 
     def constant(self, value: str, output: Bit) -> Cell:
         kind = "VCC" if value == "1" else "GND"
