@@ -8,7 +8,7 @@ from sha3hw.records import Point
 from sha3hw.records.rows import Value
 from sha3hw.report import notes
 from sha3hw.report.names import short_labels, twin_name
-from sha3hw.report.plots.area import MOST_LABELS
+from sha3hw.report.plots.area import MOST_LABELS, subject
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path
 from sha3hw.report.selection import Selection, by_target, grouped
 from sha3hw.report.styles import common
@@ -147,8 +147,9 @@ def load_chart(points: Sequence[Point]) -> Chart:
     """For each target, a panel against messages on offer and one against their length."""
     by_point = {load.point.key: load for load in loads(points)}
     panels = []
-    for name, members in by_target(load.point for load in by_point.values()).items():
+    for members in by_target(load.point for load in by_point.values()).values():
         for group in grouped((by_point[p.key] for p in members), lambda load: load.unit).values():
+            name = subject([load.point for load in group])
             longest = min(load.lengths[-1] for load in group)
             offers = sorted({messages for load in group for messages in load.offers})
             against_offer = [[(n, load.rate(n, longest)) for n in offers] for load in group]

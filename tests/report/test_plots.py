@@ -59,6 +59,11 @@ def test_labels_tell_designs_apart_with_few_words():
     assert list(short_labels(points).values()) == ["keccak-256", "keccak-r2-256", "Luffa-512"]
 
 
+def test_a_panel_of_one_hash_names_it():
+    [panel] = area.throughput_against_area(six()[2:4]).panels
+    assert panel.title == "luffa-256 on ecp5-85k, speed grade 8"
+
+
 def crowd():
     """Forty points in four tight clusters."""
     return [

@@ -18,10 +18,17 @@ MOST_KEYED = 5  # algorithms that a reader can look up in a key
 TWO_ROWS = ("akin", "mikami")  # papers whose rows come in pairs, which a line joins
 
 
-def target_title(point: Point) -> str:
-    target = point.target
-    grade = target.speed_grade and "speed" not in target.name
-    return f"{target.name}, speed grade {target.speed_grade}" if grade else target.name
+def subject(points: Sequence[Point]) -> str:
+    """The target of a panel's points, and their hash if it is one, since labels then omit it."""
+    first = points[0]
+    one_hash = all(point.hash == first.hash for point in points)
+    return f"{first.hash} on {first.target.name}" if one_hash else first.target.name
+
+
+def target_title(points: Sequence[Point]) -> str:
+    target = points[0].target
+    graded = target.speed_grade and "speed" not in target.name
+    return subject(points) + (f", speed grade {target.speed_grade}" if graded else "")
 
 
 def throughput_against_area(points: Sequence[Point], with_published: bool = False) -> Chart:
@@ -61,11 +68,11 @@ def _measured_panel(points: list[Point]) -> Panel:
         else f"{len(group):,} {status}"
         for status, group in absent.items()
     )
-    panel = _area_panel(target_title(points[0]), unit, list(dots.values()), twins)
+    panel = _area_panel(target_title(points), unit, list(dots.values()), twins)
     if not timed:
         panel = replace(
             panel,
-            title=f"{points[0].target.name}, no frequency measured",
+            title=f"{subject(points)}, no frequency",
             y=Axis("Throughput (bits per cycle)"),
             efficiency_scale=None,
             front=[],
@@ -143,7 +150,7 @@ def trade_off_curves(points: Sequence[Point]) -> Chart:
                 named = place == curve[-1] and len(group) <= MOST_LABELS
                 label = labels[point.design] if named else ""
                 dots.append(Dot(*place, point.algorithm, label, point.method == "MMH"))
-        panel = _area_panel(target_title(group[0]), group[0].target.area_unit, [], [])
+        panel = _area_panel(target_title(group), group[0].target.area_unit, [], [])
         panels.append(replace(panel, dots=dots, paths=paths))
     return Chart("curves", panels)
 

@@ -25,7 +25,7 @@ def round_values(low: float, high: float, gap: float) -> list[float]:
         for multiples in _MULTIPLES
     ]
     if len(choices[-1]) < 3:
-        evenly = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+        evenly = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
         return [float(value) for value in evenly if low <= value <= high]
     least = (high / low) ** gap
     roomy = [values for values in choices if all(b / a >= least for a, b in pairwise(values))]
@@ -49,6 +49,8 @@ def set_up_axis(ax: Axes, name: str, axis: Axis, values: Sequence[float], margin
         ax.set(**{f"{name}scale": "log", f"{name}lim": limits})
         target.set_ticks(round_values(*limits, gap=0.14 if name == "x" else 0.08))
         target.set_minor_formatter(NullFormatter())
+        if limits[1] < 4 * limits[0]:
+            target.set_ticks([], minor=True)
     target.set_major_formatter(FuncFormatter(lambda value, _: plain_number(value / axis.shown_per)))
     if axis.ticks:
         target.set_ticks(list(axis.ticks), list(axis.ticks.values()))

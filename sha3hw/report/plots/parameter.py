@@ -67,7 +67,7 @@ def _panel(points: list[Point], parameter: str) -> Panel:
     unit = one_unit(points[0].target.area_unit)
     efficiency = Axis(f"Efficiency (Mbit/s/{unit})", "linear")
     keyed = len(lines) > MOST_LABELS
-    return Panel(target_title(points[0]), axis, efficiency, dots, paths, keyed=keyed)
+    return Panel(target_title(points), axis, efficiency, dots, paths, keyed=keyed)
 
 
 def _all_but(point: Point, parameter: str) -> tuple[str, ...]:
