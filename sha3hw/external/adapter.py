@@ -15,7 +15,8 @@ from sha3hw.external.reading import MODULE
 @dataclass(frozen=True)
 class Socket:
     interface: str
-    byte_order: str
+    byte_orders: tuple[str, str]
+    """Of the input and of the output."""
     wiring: Wiring
 
     def plug(self, m: Module, inputs: Mapping[str, Value]) -> dict[str, Value]:
@@ -41,7 +42,8 @@ class Socket:
         """From the user's polarity and byte order to ours, or back."""
         data_port = name.replace("tkeep", "tdata")
         if data_port in DATA_PORTS:
-            group = reversed_bytes(self.byte_order, self.interface, self.wiring.width(data_port))
+            order = self.byte_orders[self.wiring.joints[name].port.direction == "out"]
+            group = reversed_bytes(order, self.interface, self.wiring.width(data_port))
             if group > 1:
                 step = 8 if name == data_port else 1
                 lanes = [value[start : start + step] for start in range(0, len(value), step)]

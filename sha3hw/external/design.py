@@ -1,12 +1,13 @@
 """A user's core with the attributes of a `Design`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sha3hw import interfaces
 from sha3hw.circuit import Circuit
-from sha3hw.describe import Machine
+from sha3hw.describe import Machine, Message
 from sha3hw.design import Design
 from sha3hw.errors import StageFailure
 from sha3hw.external.block_pins import Beats, BlockPins
@@ -15,6 +16,8 @@ from sha3hw.external.ports import BARE, Wiring, match_ports
 from sha3hw.external.reading import Rtl, read_rtl
 from sha3hw.external.vhdl import GHDL
 from sha3hw.flow.tools import YOSYS
+from sha3hw.sim.pins import Pins
+from sha3hw.sim.traffic import Misbehaviour, Outcome, Traffic
 
 if TYPE_CHECKING:
     from amaranth.lib import wiring
@@ -37,10 +40,13 @@ class ExternalDesign(Design):
     """An interface, or `round` or `permutation`."""
     like: Design
     """Our design with the same hash and interface; for a bare core, the sponge around it."""
-    byte_order: str
+    byte_orders: tuple[str, str]
+    """Of the input and of the output."""
     slots: int
     renames: tuple[tuple[str, str], ...] = ()
     ties: tuple[tuple[str, int], ...] = ()
+    pauses: bool = True
+    """If not, the core needs a source and a reader that always keep up, and is checked so."""
 
     external = True
 
@@ -54,14 +60,15 @@ class ExternalDesign(Design):
         """Changes with anything that the circuit or its check depends on."""
         rtl = self.rtl
         tools = YOSYS.version(), rtl.sources.written_in("vhdl") and GHDL.version()
-        joining = self.speaks, self.like.name, self.byte_order, self.slots, self.renames, self.ties
-        return repr((rtl.sources.digest, rtl.top, rtl.parameters, rtl.defines, tools, joining))
+        joining = self.speaks, self.like.name, self.byte_orders, self.slots, self.renames, self.ties
+        built = rtl.sources.digest, rtl.top, rtl.parameters, rtl.defines
+        return repr((built, tools, joining, self.pauses))
 
     @cached_property
     def parameters(self) -> dict[str, int | str]:
         ours = self.like.parameters if self.speaks in BARE else {"interface": self.speaks}
         own = {k: int(v) if str(v).isdecimal() and len(str(v)) < 20 else v for k, v in self.changes}
-        return own | ours
+        return own | ours | ({} if self.pauses else {"pauses": "no"})
 
     @property
     def cuts(self) -> tuple[str, ...]:
@@ -111,7 +118,7 @@ class ExternalDesign(Design):
     def _socket(self) -> "Socket":
         from sha3hw.external.adapter import Socket
 
-        return Socket(self.speaks, self.byte_order, self._wiring)
+        return Socket(self.speaks, self.byte_orders, self._wiring)
 
     def machine(self) -> Machine:
         if self.speaks == "round":
@@ -148,7 +155,20 @@ class ExternalDesign(Design):
     def driver(self) -> interfaces.Driver:
         if self.speaks in BARE:
             return interfaces.driver(self.like)
-        return getattr(self, f"_{self.speaks}_driver")()
+        drive: interfaces.Driver = getattr(self, f"_{self.speaks}_driver")()
+
+        def run(pins: Pins, messages: Sequence[Message], traffic: Traffic) -> list[Outcome]:
+            traffic = traffic if self.pauses else replace(traffic, stall=0)
+            try:
+                return drive(pins, messages, traffic)
+            except Misbehaviour as fault:
+                hint = "; check the polarity of `rst`"
+                hint += ", and whether it needs `pauses: no`" if traffic.stall else ""
+                raise Misbehaviour(
+                    f"{fault}{hint if 'never answers' in str(fault) else ''}"
+                ) from None
+
+        return run
 
     def _block_driver(self) -> interfaces.Driver:
         from sha3hw.sim.block_driver import BlockDriver
@@ -166,8 +186,8 @@ class ExternalDesign(Design):
         from sha3hw.sim.fifo_driver import FifoDriver
 
         width = self._wiring.width("din")
-        swap = reversed_bytes(self.byte_order, "fifo", width)
-        return FifoDriver(self.function, width, self._io_ratio, swap)
+        swaps = (reversed_bytes(order, "fifo", width) for order in self.byte_orders)
+        return FifoDriver(self.function, width, self._io_ratio, *swaps)
 
     def _axis_driver(self) -> interfaces.Driver:
         from sha3hw.sim.axis_driver import AxisDriver

@@ -76,7 +76,9 @@ class CoreEntry(BaseModel):
     like: str = ""
     interface: str = ""
     byte_order: str = ""
+    digest_byte_order: str = ""
     messages: Annotated[int, Field(ge=1, le=256)] | None = None
+    pauses: bool = True
     ports: dict[str, str] = {}
     tie: dict[str, Annotated[int, Field(ge=0), BeforeValidator(_as_number)]] = {}
 
@@ -89,6 +91,7 @@ class CoreEntry(BaseModel):
         like = self._like()
         interface = _choice("interface", self.interface or like.interface, list(INTERFACES))
         order = _choice("byte_order", self.byte_order or usual_order(interface), BYTE_ORDERS)
+        digest_order = _choice("digest_byte_order", self.digest_byte_order or order, BYTE_ORDERS)
         self._check_interface(interface, like)
         sources = self._sources(base)
         self._check_settings(sources)
@@ -101,10 +104,11 @@ class CoreEntry(BaseModel):
                 rtl=Rtl(sources, self.top, parameters, defines),
                 speaks=interface,
                 like=like,
-                byte_order=order,
+                byte_orders=(order, digest_order),
                 slots=self.messages or like.messages,
                 renames=tuple((ours.lower(), theirs) for ours, theirs in self.ports.items()),
                 ties=tuple(self.tie.items()),
+                pauses=self.pauses,
             )
             for defines in _product(self.defines)
             for parameters in _product(self.parameters)

@@ -85,7 +85,7 @@ def _flat_rtlil(rtl: Rtl, job: Job) -> str:
         options = "--single-unit --ignore-assertions --ignore-timing --threads 1 -D SYNTHESIS"
         commands = [f"read_slang {options} --top {top} -f slang.f {' '.join(files)}"]
     else:
-        commands = [f"read_verilog -defer -nooverwrite {' '.join(files)}"]
+        commands = [f"read_verilog -defer {' '.join(files)}"]
         if values:
             changes = " ".join(f"-set {key} {_for_yosys(value)}" for key, value in values)
             commands.append(f"chparam {changes} {top}")

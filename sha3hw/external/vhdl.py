@@ -57,6 +57,7 @@ def to_verilog(
         if _CASE.search(verilog):
             verilog = _with_defaults(verilog, convert(standard, "vhdl"))
         verilog = re.sub(r'"([01XZ]+)"', lambda bits: f"{len(bits[1])}'b{bits[1]}", verilog)
+        verilog = _with_distinct_modules(verilog)
         for name in verilog_modules:  # GHDL leaves an empty module for an unbound component
             verilog = re.sub(rf"(?ims)^module {re.escape(name)}\s.*?^endmodule", "", verilog)
         module = re.findall(rf"(?im)^module ({re.escape(entity)})\s", verilog)
@@ -79,6 +80,20 @@ def _with_defaults(verilog: str, vhdl: str) -> str:
         return f"{case[0]}      default: {case[1]} <= {value.removeprefix('wrap_')};\n"
 
     return _CASE.sub(complete, verilog)
+
+
+def _with_distinct_modules(verilog: str) -> str:
+    """Where one architecture of an entity holds another, GHDL gives both the same name."""
+    modules = re.split(r"(?m)^(?=module )", verilog)
+    places: dict[str, int] = {}
+    for place, text in enumerate(modules[1:], 1):
+        name = text.split()[1]
+        if name in places and f"\n  {name} " in text:
+            inner = f"{name}_inner{place}"
+            modules[places[name]] = modules[places[name]].replace(name, inner, 1)
+            modules[place] = text.replace(f"\n  {name} ", f"\n  {inner} ")
+        places[name] = place
+    return "".join(modules)
 
 
 def _explained(failures: Sequence[StageFailure]) -> StageFailure:

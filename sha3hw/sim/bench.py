@@ -13,6 +13,7 @@ from sha3hw.sim.traffic import Outcome, Traffic
 SIMULATORS = ("auto", "cxxrtl", "python", "amaranth")
 
 CYCLES_THAT_REPAY_COMPILING = 50_000
+FEW_ADDERS = 12
 
 
 class Bench:
@@ -33,8 +34,11 @@ def simulator_for(design: Design, kind: str = "auto", blocks: int = 0) -> Simula
     only_yosys_reads_it = design.external or design.machine().primitives
     if kind == "cxxrtl" and not cxxrtl.compiler():
         raise InputError("the cxxrtl simulator needs a C++ compiler: install one, or set CXX")
+    # Gate by gate, only carry chains are slow; and a user's core can take minutes to compile.
+    has_sums = design.external and design.circuit().rtlil.count("cell $add") > FEW_ADDERS
+    machine = design.machine()
     worth_compiling = (
-        only_yosys_reads_it or blocks * design.machine().block_trips > CYCLES_THAT_REPAY_COMPILING
+        has_sums or machine.primitives or blocks * machine.block_trips > CYCLES_THAT_REPAY_COMPILING
     )
     if kind == "cxxrtl" or (kind == "auto" and worth_compiling and cxxrtl.compiler()):
         return cxxrtl.CxxrtlSimulator(design.circuit())

@@ -18,10 +18,14 @@ def _swapped(data: bytes, group: int) -> bytes:
 class FifoDriver:
     """The input FIFO shows its oldest word before it is read, and junk while it is empty.
 
-    `swap` reverses the bytes in groups of that many, in messages and digests but not in headers.
+    `swap` reverses the bytes in groups of that many, in messages and digests but not in headers;
+    `digest_swap` gives digests another size of group.
     """
 
-    def __init__(self, function: Hash, width: int, io_ratio: int = 1, swap: int = 1) -> None:
+    def __init__(
+        self, function: Hash, width: int, io_ratio: int = 1, swap: int = 1, digest_swap: int = 0
+    ) -> None:
+        self._digest_swap = digest_swap or swap
         self._function, self._width, self._io_ratio, self._swap = function, width, io_ratio, swap
 
     def words(self, message: Message, chance: random.Random | None = None) -> list[int]:
@@ -41,7 +45,7 @@ class FifoDriver:
         return words
 
     def digest_words(self, digest: bytes) -> list[int]:
-        return self._as_words(_swapped(digest, self._swap))
+        return self._as_words(_swapped(digest, self._digest_swap))
 
     def _as_words(self, data: bytes) -> list[int]:
         size = self._width // 8
@@ -104,7 +108,7 @@ class FifoDriver:
                 outcome.marks.setdefault("answering", now)
                 received += pins.get("dout").to_bytes(self._width // 8, "big")
                 if len(received) >= digest_bytes:
-                    outcome.digest = _swapped(received, self._swap)[:digest_bytes]
+                    outcome.digest = _swapped(received, self._digest_swap)[:digest_bytes]
                     # The paper's hash time includes the cycle of the last write.
                     outcome.ended = int(now) + 1
                     answered, received = answered + 1, b""

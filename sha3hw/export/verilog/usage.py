@@ -76,7 +76,7 @@ class Usage:
         order, seen = [], set()
         stack: list[tuple[int, Iterator[int]]] = [(0, iter(sorted(self.bits)))]
         while stack:
-            number, sources = stack[-1]
+            sources = stack[-1][1]
             source = next((source for source in sources if source not in seen), None)
             if source is None:
                 order.append(stack.pop()[0])
