@@ -1,5 +1,6 @@
 """Orders run on the workers of a Dask scheduler, which share no disk with the user."""
 
+import logging
 import threading
 import uuid
 from collections import Counter
@@ -43,6 +44,7 @@ class ClusterRunner:
         self._futures: dict[Future, str] = {}
         self._changed = threading.Condition()
         self._closed = threading.Event()
+        self._closing = threading.Lock()
         self._lost = ""
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -74,7 +76,8 @@ class ClusterRunner:
             except Exception as error:
                 trouble = f"{worker}: {type(error).__name__}: {error}"
                 # Long enough for a survey to tell a lost worker from a lost scheduler.
-                if not self._closed.wait(2 * _POLL_SECONDS):
+                self._closed.wait(2 * _POLL_SECONDS)
+                if self._connected():
                     lost = isinstance(error, CancelledError | KilledWorker)
                     what = f"{worker} was lost" if lost else trouble
                     self._notify(f"Worker {what}; its stage starts again.")
@@ -96,14 +99,23 @@ class ClusterRunner:
                 del self._futures[future]
 
     def close(self) -> None:
-        if not self._closed.is_set():
+        with self._closing:
+            if self._closed.is_set():
+                return
             self._closed.set()
+            # A client that is closed while it tries to reconnect logs a traceback.
+            logger = logging.getLogger("distributed.client")
+            logger.disabled = True
             with suppress(Exception):
                 self._client.close(timeout=5)
+            logger.disabled = False
+
+    def _connected(self) -> bool:
+        return not self._closed.is_set() and self._client.status == "running"
 
     def _claim(self) -> str:
         with self._changed:
-            while not self._closed.is_set() and self._client.status == "running":
+            while self._connected():
                 free = [name for name, count in self._threads.items() if self._busy[name] < count]
                 if free:
                     worker = min(free, key=self._busy.__getitem__)

@@ -117,9 +117,9 @@ class Mistakes:
 
 
 def parse(text: str, mistakes: Mistakes) -> Node:
-    # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+    # Text pasted from a web page has no-break spaces, and may still be in its code fence.
     text = text.replace("\u00a0", " ").replace("\ufeff", "").replace("\u200b", "")
-    text = re.sub(r"(?m)^[ \t]+$", "", text)
+    text = re.sub(r"(?m)^(?:[ \t]+|```\w*)$", "", text)
     try:
         events = (event for event in yaml.parse(text, Loader=_LOADER))
         builder = _Builder(events, mistakes)

@@ -39,15 +39,15 @@ def forecast(config: Config, retry_failed: bool = False) -> Iterator[Forecast]:
     counted: set[tuple[object, ...]] = set()
     for pair in config.pairs:
         needed = _first_uncached(Measurement(pair, config.settings, planner), store, retry_failed)
-        seconds = 0.0
+        name, seconds = pair.design.name, 0.0
         for stage, times in _stages_from(needed, config, pair.target).items():
             shared = stage in ("elaborate", "check")
             scope: object = None if shared else pair.target.name
             if stage in ("synth", "netlist check"):
                 scope = synthesis(pair.target)
-            if (stage, pair.design.name, scope) not in counted:
-                counted.add((stage, pair.design.name, scope))
-                kind = _kind(stage, pair.design.name, None if shared else pair.target)
+            if (stage, name, scope) not in counted:
+                counted.add((stage, name, scope))
+                kind = _kind(stage, name, None if shared else pair.target)
                 seconds += times * history.get(kind, _GUESSED_SECONDS[stage])
         yield Forecast(pair, needed[0].stage if needed else None, seconds)
 

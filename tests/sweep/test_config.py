@@ -59,10 +59,11 @@ def keys(config):
         CLEAN.replace("sha3-256:stages=3", "{hash: sha3-256, stages: '3'}"),
         CLEAN.replace("targets", "  - Luffa-256\ntargets"),
         f"---\n{CLEAN}---\n",
+        f"```yaml\n{CLEAN}```\n",
         "x-base: &base {preset: smh, hash: bmw-256}\nx-both: &both [luffa-256, sha3-256]\n"
         "designs: [{<<: *base, hash: *both}, 'sha3-256:stages=3']\nseeds: 2",
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_files_as_people_save_them(load, content):
     config = load(content)

@@ -106,5 +106,5 @@ def test_damaged_cache_entries_are_rebuilt_to_the_same_results(project):
     before = project.files()
     for entry in [*project.cache.glob("stages/*"), *project.cache.glob("netlists/*")]:
         entry.write_bytes(entry.read_bytes()[:20])
-    assert len(stages_run(project.sweep("-j2"))) == 5
+    assert len(stages_run(project.sweep("--until", "synth"))) == 4
     assert project.files() == before

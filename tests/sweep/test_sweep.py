@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import suppress
 
+from sha3hw import flow
+from tests.conftest import require
 from tests.sweep.project import posix_only, stages_run
 
 
@@ -81,9 +84,6 @@ def test_a_core_that_does_not_fit_is_an_answer(first_sweep):
 
 
 def test_standard_cells_get_a_checked_curve(project):
-    from sha3hw import flow
-    from tests.conftest import require
-
     require(not flow.missing_tools([flow.parse_target("osu018")]), "osu018 or OpenSTA")
     stages = stages_run(project.sweep("--target", "osu018:runs=1", "--seeds", "3"))
     point = project.stored()["points"][0]
@@ -114,12 +114,13 @@ def test_a_replay_rebuilds_the_stored_frequency(project):
     assert "not an empty" in project.run("replay", project.out, "toy", "-o", "cache", status=2)
     project.run("replay", project.out, "TOY", "--out", "replay")
     rebuilt = project.finish(project.start("replay/rebuild.py"))
-    assert f"{project.stored()['points'][0]['runs'][0]['mhz']:.2f}" in rebuilt
+    [routed] = re.findall(r"(?m)^(?!Recorded).*: ([\d.]+) MHz$", rebuilt)
+    assert float(routed) == round(project.stored()["points"][0]["runs"][0]["mhz"], 2)
 
 
 def test_the_python_api(project):
     script = (
-        "from sha3hw.sweep.api import run_sweep\n"
+        "from sha3hw import run_sweep\n"
         "rows = run_sweep(['toy'], targets=['ecp5-25k'], quiet=True)\n"
         "print(*rows.design, *rows.status)"
     )
