@@ -41,13 +41,14 @@ def mixer():
     write, read = memory.write_port(), memory.read_port(domain="comb")
     m.d.comb += [write.addr.eq(count[:4]), write.data.eq(data[4:8]), write.en.eq(step)]
     m.d.comb += read.addr.eq(address)
+    first = data[:4] & ~address
     with m.If(load):
         m.d.sync += state.eq(START)
     with m.Elif(step):
         m.d.sync += state.eq(((state + data)[:16] ^ state.rotate_left(3)) - count)
     with m.If(step):
         m.d.sync += count.eq(count + 1)
-        m.d.sync += [tap.eq(earlier) for tap, earlier in zip(taps, [data[:4], *taps], strict=False)]
+        m.d.sync += [tap.eq(earlier) for tap, earlier in zip(taps, [first, *taps], strict=False)]
     m.d.comb += result.eq(Cat(state, count, taps[-1], read.data))
     return as_circuit(m, [data, load, step, address], [result])
 
@@ -85,7 +86,7 @@ def expected():
             rotated = (state << 3 | state >> 13) & MASK
             state = (((state + data) & MASK ^ rotated) - count) & MASK
             memory[count % 16] = data >> 4 & 15
-            count, taps = (count + 1) % 64, [data & 15, *taps[:-1]]
+            count, taps = (count + 1) % 64, [data & ~inputs["address"] & 15, *taps[:-1]]
         state = START if inputs["load"] else state
         count = 5 if inputs["rst"] else count
         seen.append(state | count << 16 | taps[-1] << 22 | memory[inputs["address"]] << 26)

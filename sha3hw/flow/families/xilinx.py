@@ -44,7 +44,7 @@ class XilinxLut4(Family):
             *scripts.read_cells(self.models),
             *scripts.WORD_LEVEL,
             *scripts.CARRY_CHAINS,
-            f"{stock} -run map_memory:map_ffram",
+            *self.map_memories(stock),
             *scripts.to_gates(f"-map +/xilinx/arith_map.v -D LUT_SIZE={self.lut_size}"),
             f"{stock} -run map_ffs:map_luts",
             "opt_expr -mux_undef -noclkinv",
@@ -54,6 +54,9 @@ class XilinxLut4(Family):
             f"techmap {maps} -D LUT_WIDTH={self.lut_size}",
             "opt_clean",
         ]
+
+    def map_memories(self, stock: str) -> list[str]:
+        return [f"{stock} -run map_memory:map_ffram"]
 
     def hidden_luts(self, module: Module) -> int:
         """A carry bit takes its select from its own LUT, if only as a wire through it."""
@@ -89,6 +92,13 @@ class Virtex5(XilinxLut4):
         **dict.fromkeys(("RAMB18", "RAMB18SDP", "RAMB18E1"), 1),
         **dict.fromkeys(("RAMB36", "RAMB36SDP", "RAMB36E1"), 2),
     }
+
+    def map_memories(self, stock: str) -> list[str]:
+        """LUT RAM only: the maps of the block RAMs are slow to read."""
+        return [
+            "memory_libmap -logic-cost-rom 0.015625 -lib +/xilinx/lutrams_xc5v.txt",
+            "techmap -map +/xilinx/lutrams_xc5v_map.v",
+        ]
 
 
 class Series7(Virtex5):
