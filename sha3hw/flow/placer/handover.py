@@ -18,7 +18,8 @@ ROUTER1_ROOM = 1.3
 ROUTER2 = {
     "router": "router2",
     "router2/estimateWeight": "1.75",
-    "router2/initCurrCongWeight": "5.0",
+    "router2/initCurrCongWeight": "30.0",
+    "router2/currCongWeightMult": "10.0",
 }
 _STRONG = format(2, "032b")
 
