@@ -74,7 +74,10 @@ class CxxrtlSimulator:
         job.write("core.il", circuit.rtlil)
         models = "read_verilog -defer +/xilinx/cells_sim.v; " if circuit.primitives else ""
         script = f"read_rtlil core.il; {models}hierarchy -top {circuit.top}; rename -top top; "
-        script += "proc -norom; flatten; opt_clean -purge; write_cxxrtl -g0 design.cc"
+        # Most of a vendor's model falls away with the constants on its control inputs.
+        folding = "opt_expr -fine; opt_clean -purge; opt_muxtree; opt_expr -fine; "
+        script += f"proc -norom; flatten -wb; {folding if circuit.primitives else ''}"
+        script += "opt_clean -purge; write_cxxrtl -g0 design.cc"
         job.run(YOSYS, ["-q", "-p", script], "yosys.log")
 
         cases = "".join(

@@ -76,9 +76,9 @@ def count_cycles(design: Design, run: Run) -> Cycles:
 
 def _hash_time(lone: Outcome, latency: int, overhead: int) -> dict[str, float]:
     """The terms of Rogawski et al. Three are seen on the bus, and `final` is what remains."""
-    loading, loaded, answering = (lone.marks[name] for name in ("loading", "loaded", "answering"))
-    init = math.ceil(loading) - lone.started
-    reading = math.ceil(round(loaded - loading, 6))
-    writing = lone.ended - math.floor(answering)
+    init, reading, writing = (
+        math.ceil(round(lone.marks[end] - lone.marks[start], 6))
+        for start, end in (("begun", "loading"), ("loading", "loaded"), ("answering", "answered"))
+    )
     final = overhead - init - reading - writing
     return {"init": init, "input": reading, "block": latency, "final": final, "output": writing}

@@ -96,7 +96,7 @@ class FifoDriver:
                 number, place, _ = words.popleft()
                 outcome, begun, progress, empty = outcomes[number], number + 1, io_cycle, True
                 if place == 0:
-                    outcome.started = int(now)
+                    outcome.started, outcome.marks["begun"] = int(now), now
                 if place == 2:
                     outcome.marks["loading"] = now
                 if place == 1 + block_words:
@@ -109,6 +109,7 @@ class FifoDriver:
                 received += pins.get("dout").to_bytes(self._width // 8, "big")
                 if len(received) >= digest_bytes:
                     outcome.digest = _swapped(received, self._digest_swap)[:digest_bytes]
+                    outcome.marks["answered"] = now + 1 / ratio
                     # The paper's hash time includes the cycle of the last write.
                     outcome.ended = int(now) + 1
                     answered, received = answered + 1, b""

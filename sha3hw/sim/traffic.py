@@ -32,7 +32,7 @@ class Outcome:
     ended: int = 0
     """The cycle in which it gave the last beat of the digest."""
     marks: dict[str, float] = field(default_factory=dict)
-    """On the `fifo` bus: when the first block is `loading` and `loaded`, and when `answering`."""
+    """On `fifo`: the times `begun`, `loading` and `loaded` (block 1), `answering`, `answered`."""
 
 
 class Misbehaviour(Exception):

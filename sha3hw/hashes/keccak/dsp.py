@@ -11,7 +11,7 @@ from sha3hw.hashes.keccak.permutation import LANE, iota, pi, rho
 
 PRIMITIVE = "DSP48E1"
 
-_XOR, _AND_NOT = 0b0100, 0b1101  # ALUMODE
+XOR, AND_NOT = 0b0100, 0b1101  # ALUMODE
 _AB_WITH_C = 0b011_00_11  # OPMODE: Z is C, Y is 0, X is A:B
 _UNUSED_REGISTERS = ("AD", "ALUMODE", "CARRYIN", "CARRYINSEL", "D", "INMODE", "M", "OPMODE")
 _ENABLES = ("A1", "A2", "B1", "B2", "C", "P")
@@ -23,7 +23,7 @@ _TIED_LOW = {
 }
 
 
-def _instantiate(alu_mode: int, registered: bool, m: Any, x: Any, z: Any) -> Any:
+def instantiate(alu_mode: int, registered: bool, m: Any, x: Any, z: Any) -> Any:
     from amaranth.hdl import Cat, ClockSignal, Const, Instance, Signal
 
     spare = Const(0, 48 - len(x))
@@ -50,7 +50,7 @@ def _gate(
     name: str, compute: Callable[[int, int], int], alu_mode: int, registered: bool
 ) -> Callable[[Word, Word], Word]:
     """A lane is wider than a block's 48 bits, so it takes two."""
-    build = partial(_instantiate, alu_mode, registered)
+    build = partial(instantiate, alu_mode, registered)
     operation = Operation(name, compute, 4 * GATE, build=build)
     return lambda x, z: cat(
         apply(operation, LANE // 2, *halves)
@@ -60,8 +60,8 @@ def _gate(
 
 def dsp_round(a: list[Word], round_constant: Word, registered: bool) -> list[Word]:
     """Seven blocks deep. If `registered`, `a` must be held for two cycles for each of them."""
-    xor = _gate("dsp_xor", lambda x, z: x ^ z, _XOR, registered)
-    and_not = _gate("dsp_and_not", lambda x, z: x & ~z, _AND_NOT, registered)
+    xor = _gate("dsp_xor", lambda x, z: x ^ z, XOR, registered)
+    and_not = _gate("dsp_and_not", lambda x, z: x & ~z, AND_NOT, registered)
     c = [xor(xor(xor(a[x], a[x + 5]), xor(a[x + 10], a[x + 15])), a[x + 20]) for x in range(5)]
     d = [xor(c[x - 1], c[(x + 1) % 5].rotl(1)) for x in range(5)]
     b = pi(rho(mark("theta", [xor(a[x + 5 * y], d[x]) for y in range(5) for x in range(5)])))

@@ -1,0 +1,59 @@
+import hashlib
+from functools import cache
+
+import pytest
+
+from sha3hw.design import Design
+from sha3hw.hashes import find_hash
+from sha3hw.sim.bench import Bench, simulator_for
+from sha3hw.sim.modes import hashes_of, modes_to_check
+from sha3hw.sim.traffic import Traffic
+from sha3hw.sim.vectors import read_vectors
+from tests.gateware.bus.toys import messages_of
+
+NAMES = ["sha3-224", "sha3-256", "sha3-384", "sha3-512", "shake128-3200", "shake256-2400"]
+
+
+@cache
+def bench_of(name):
+    design = Design.parse(name)
+    return Bench(design, simulator_for(design))
+
+
+def reference(function, data):
+    if function.extendable:
+        strength = function.family.removeprefix("shake")
+        return hashlib.new(f"shake_{strength}", data).digest(function.digest_bits // 8)
+    return hashlib.new(f"sha3_{function.digest_bits}", data).digest()
+
+
+@pytest.mark.parametrize("name", ["fips202", "fips202:interface=axis,stages=2,width=128"])
+def test_all_six_modes_back_to_back(name):
+    hashes = [find_hash(name) for name in NAMES] * 4
+    rates = [function.padding.block_bits // 8 for function in hashes[:6]]
+    messages = messages_of([0] * 6 + [rate + step for step in (-1, 0, 1) for rate in rates])
+    outcomes = bench_of(name).run(messages, Traffic(stall=0.2, hashes=hashes))
+    for function, message, outcome in zip(hashes, messages, outcomes, strict=True):
+        assert outcome.digest == reference(function, message.data), function.name
+
+
+def test_a_long_squeeze_does_not_starve_the_others():
+    hashes = [find_hash("shake128-26880"), *[find_hash("sha3-256")] * 4]
+    bench = bench_of("fips202:interface=axis,stages=2,width=128")
+    long, *short = bench.run(messages_of([5] * 5), Traffic(hashes=hashes))
+    assert max(outcome.ended for outcome in short) < long.ended / 2
+
+
+def test_the_modes_are_in_the_published_order_and_all_are_checked():
+    design = Design.parse("fips202:interface=axis")
+    assert [mode.name for mode in design.modes[:4]] == NAMES[:4]
+    assert [mode.family for mode in design.modes[4:]] == ["shake128", "shake256"]
+    assert {mode.padding for mode in modes_to_check(design)} == {m.padding for m in design.modes}
+
+
+@pytest.mark.parametrize("name", ["sha3-256", "sha3-512", "shake128-256", "shake256-4096"])
+def test_a_vector_file_gives_its_mode_away(name, vectors):
+    found = read_vectors(vectors / f"{name}.rsp").vectors
+    assert {function.name for function in hashes_of(Design.parse("fips202"), found, False)} == {
+        name
+    }
