@@ -17,10 +17,10 @@ from .timing import WIRE_PER_TILE, Timing, wire_delay
 from .wires import Wires
 
 TEMPERATURE = (0.6, 0.05)
-TIMING_WORTH = 0.5
+TIMING_WORTH = 1.0
 REWEIGH_EVERY = 4
 DEAL_EVERY = 16 * REWEIGH_EVERY
-TILE_CROWDING = 2.0
+TILE_CROWDING = 5.0
 """The price, in tiles of wire, of a tile's excess area squared."""
 PRICE_STEP = 1.5
 _STRIDES = (

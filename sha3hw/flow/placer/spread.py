@@ -9,8 +9,8 @@ from .problem import Problem
 from .timing import Timing
 from .wires import Wires
 
-PUSH = (0.1, 1.0)
-SOFTNESS = (0.3, 0.7)
+PUSH = (0.04, 0.7)
+SOFTNESS = (0.15, 0.5)
 MOMENTUM = 0.93
 STEP = 0.8
 NOISE = 0.0
@@ -18,7 +18,7 @@ TIMING_WORTH = 0.5
 """A per cent off the critical wires is worth this many per cent of all wire."""
 REWEIGH_EVERY = 6
 DEAL_EVERY = 4 * REWEIGH_EVERY
-RELIEVE_FROM = 0.35
+RELIEVE_FROM = 0.45
 TRACE = False
 
 

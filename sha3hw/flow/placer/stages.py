@@ -18,7 +18,7 @@ from .timing import Timing
 from .wires import Wires
 
 SPREAD_STEPS = 400
-REFINE_ROUNDS = 200
+REFINE_ROUNDS = 400
 LARGE_CLUSTERS_SETTLE_AT = 0.9
 
 

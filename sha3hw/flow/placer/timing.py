@@ -19,9 +19,9 @@ SETUP = {"DI": 0.118, "LSR": 0.287, "WRE": 0.266}
 WIRE_PER_TILE = 0.04
 FAN_OUT_PER_DOUBLING = 0.02
 
-ROUTER_NOISE = 0.15
+ROUTER_NOISE = 0.2
 """Paths within about this much of the longest may turn out to be the longest."""
-MEMORY = 0.9
+MEMORY = 0.95
 HEAVIEST = 30.0
 
 
