@@ -216,6 +216,8 @@ def _resolve(
             )
             where = f"`{function.name}`" + (f" with {others}" if others else "")
             hint = did_you_mean(str(value), legal) if isinstance(legal[0], str) else ""
+            if legal == ("none",):
+                hint = f" (`{name}` is the {parameter.help})"
             raise ImpossibleDesign(
                 f"{where} cannot have {name}={value}; it takes {in_words(legal)}{hint}"
             )

@@ -46,7 +46,7 @@ def parameters(function: Hash) -> list[Parameter]:
         Parameter("interface", "the bus around the core", buses),
         Parameter(
             "width",
-            "bits in a word of the `fifo` or `axis` bus",
+            "word size of `interface=fifo` or `axis`",
             widths,
             lambda earlier: default_width(function, earlier["interface"]),
             yields=True,

@@ -13,7 +13,7 @@ from tests.gateware.bus.toys import messages_of
 
 
 def ports(name):
-    return set(Design.parse(name).component().signature.members)
+    return {port.name for port in Design.parse(name).circuit().ports} - {"clk", "rst"}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,7 @@ def test_default_widths(name, width):
         ("sha3-256:interface=fifo,width=128", "32 or 64"),
         ("sha3-256:interface=axis,width=12", "8 to 1024 in steps of 8"),
         ("sha3-256:interface=axis,io_ratio=2", "only 1"),
+        ("sha3-256:width=32", "interface=fifo"),
         ("fips202:interface=fifo", "block or axis"),
     ],
 )
@@ -65,13 +66,13 @@ def test_naming_a_design_needs_no_amaranth():
 
 def test_the_ports_are_the_published_ones():
     fifo = {"din", "src_ready", "src_read", "dout", "dst_ready", "dst_write"}
-    assert ports("cubehash-256:interface=fifo") == fifo
-    assert ports("cubehash-256:interface=fifo,io_ratio=2") == fifo | {"io_clk"}
+    assert ports("sha2-256:interface=fifo") == fifo
+    assert ports("sha2-256:interface=fifo,io_ratio=2") == fifo | {"io_clk"}
     axis = {
         f"{side}_axis_t{n}" for side in "sm" for n in ("data", "keep", "last", "valid", "ready")
     }
-    assert ports("cubehash-256:interface=axis") == axis
-    assert ports("cubehash-256:interface=axis,copies=2") == axis | {"s_axis_tid", "m_axis_tid"}
+    assert ports("sha2-256:interface=axis") == axis
+    assert ports("sha2-256:interface=axis,copies=2") == axis | {"s_axis_tid", "m_axis_tid"}
 
 
 def test_the_hash_time_adds_up_and_has_the_papers_terms():

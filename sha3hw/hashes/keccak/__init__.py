@@ -1,6 +1,7 @@
 """Keccak in its versions: round 2, round 3, and SHA-3 and SHAKE of FIPS 202."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from sha3hw.describe import (
     Hash,
@@ -102,13 +103,13 @@ PROVELENGIOS_PRESETS = {
 
 def sponge_padding(rate: int, suffix: str) -> Padding:
     """The suffix that separates domains, then pad10*1."""
-    partial_byte = "low" if suffix else "high"
-    return Padding(rate, suffix + "1", closing_bit="1", lsb_first=True, partial_byte=partial_byte)
+    end: Literal["high", "low"] = "low" if suffix else "high"
+    return Padding(rate, suffix + "1", closing_bit="1", lsb_first=True, partial_byte=end)
 
 
 class Keccak(Hash):
     rounds = ROUNDS
-    parameters = (FOLD, *PARAMETERS)
+    parameters: Sequence[Parameter] = (FOLD, *PARAMETERS)
     presets = PRESETS
 
     def __init__(self, family: str, digest_bits: int) -> None:

@@ -1,5 +1,7 @@
 """The data paths of Provelengios et al. that are not a plain round in a loop."""
 
+from collections.abc import Callable
+
 from sha3hw.describe import (
     Context,
     Machine,
@@ -98,4 +100,8 @@ class RegisteredDspSponge(_OneBlockOut):
         return {"lane": trip.choose(absorb(after, block), wait=state)}
 
 
-DATA_PATHS = {"two-cycle": TwoCycleSponge, "dsp": DspSponge, "dsp-registered": RegisteredDspSponge}
+DATA_PATHS: dict[str, Callable[[int, int], Machine]] = {
+    "two-cycle": TwoCycleSponge,
+    "dsp": DspSponge,
+    "dsp-registered": RegisteredDspSponge,
+}
