@@ -22,6 +22,7 @@ from sha3hw.export.verilog.logic import span
 from sha3hw.export.verilog.names import LONGEST_MODULE_NAME
 from sha3hw.export.verilog.statements import literal
 from sha3hw.records import write_atomically
+from sha3hw.sim.axis_driver import mode_number
 from sha3hw.sim.check import check_design
 from sha3hw.sim.fifo_driver import RESET_CYCLES
 from sha3hw.sim.traffic import PATIENCE
@@ -96,6 +97,7 @@ def _documents(design: Design, circuit: Circuit, module: str, measured: Measured
         "primitives": circuit.primitives,
         "meanings": tomllib.loads((TEMPLATES / "ports.toml").read_text("utf-8")),
         "cases": cases(design),
+        "usual_mode": design.modes and mode_number(design.modes, design.function),
         "in_bits": in_bits,
         "size_bits": size_bits,
         "out_bits": out_bits,

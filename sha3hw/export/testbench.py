@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sha3hw import interfaces
-from sha3hw.describe import Hash, Message
+from sha3hw.describe import Hash, Machine, Message
 from sha3hw.design import Design, model_of
 from sha3hw.hashes import find_hash, known_answers
 from sha3hw.sim.check import awkward_messages
@@ -41,8 +41,11 @@ class Case:
 def cases(design: Design) -> list[Case]:
     if design.interface == "axis":
         return list(_axis_cases(design))
-    make = _block_case if design.interface == "block" else _fifo_case
-    return [make(design, *vector) for vector in _vectors(design, design.function)]
+    vectors = _vectors(design, design.function)
+    if design.interface == "fifo":
+        return [_fifo_case(design, *vector) for vector in vectors]
+    machine = design.machine()
+    return [_block_case(design, machine, *vector) for vector in vectors]
 
 
 def _vectors(design: Design, function: Hash) -> Iterator[tuple[str, Message, bytes]]:
@@ -60,8 +63,9 @@ def _vectors(design: Design, function: Hash) -> Iterator[tuple[str, Message, byt
         yield f"{message.bits} bits", message, model_of(function.name)(message)
 
 
-def _block_case(design: Design, label: str, message: Message, digest: bytes) -> Case:
-    machine = design.machine()
+def _block_case(
+    design: Design, machine: Machine, label: str, message: Message, digest: bytes
+) -> Case:
     blocks = design.function.padding.blocks(message)
     beats = [
         Beat(data, block.bits, block.last) for block in blocks for data in machine.beats(block)

@@ -41,7 +41,7 @@ class Recorder:
 
 def draw(rows: dict[str, list[int | str]]) -> str:
     """One value a cycle in each row: a level, or a bus's label. Equal cycles share a column."""
-    indent = max(map(len, rows)) + 2
+    indent = max(map(len, ["cycle", *rows])) + 1
     columns, cycle = [], 0
     for values, group in itertools.groupby(zip(*rows.values(), strict=True)):
         count = len(list(group))

@@ -107,7 +107,8 @@ def read_sources(base: Path, names: Sequence[str], includes: Sequence[Path]) -> 
         def replace(string: re.Match[str]) -> str:
             candidates = (locate(folder, string[1]) for folder in folders)
             found = next(filter(os.path.isfile, candidates), None)
-            return f'"{staged(found)}"' if found else string[0]
+            is_source = found and found.stat().st_size <= LARGEST_FILE  # not a simulator's dump
+            return f'"{staged(found)}"' if found and is_source else string[0]
 
         return _FILE_NAME.sub(replace, text)
 

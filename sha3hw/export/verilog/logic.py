@@ -143,7 +143,7 @@ class Logic:
         else:
             stride = literal(cell.stride, len(cell.offset) + len(extra))
             distance = f"({self.value([*cell.offset, *extra])} * {stride})"
-        return _BINARY["s>>" if cell.value_signed else "u>>"].format(data, distance)
+        return _BINARY["u>>"].format(data, distance)
 
     def _assignments(self, number: int, cell: _nir.AssignmentList) -> str:
         """Not `always @*`, which a simulator does not run until one of its inputs changes."""

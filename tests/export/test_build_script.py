@@ -1,0 +1,58 @@
+import json
+import os
+import subprocess
+import sys
+
+from sha3hw.design import Design
+from sha3hw.export import export_design
+
+TOP = """\
+module top (input clk, rst, feed, output reg probe);
+  reg [15:0] words [0:1023];
+  reg [15:0] word, shift;
+  reg [9:0] address;
+  wire [15:0] a, b;
+  wire done;
+  one first (.clk(clk), .rst(rst), .block_data(word), .block_bits(5'd0), .block_last(shift[0]),
+    .block_tag(1'b0), .block_valid(shift[1]), .digest_data(a), .digest_valid(done),
+    .digest_ready(1'b1));
+  two second (.clk(clk), .rst(rst), .block_data(a), .block_bits(5'd0), .block_last(shift[2]),
+    .block_tag(1'b0), .block_valid(done), .digest_data(b), .digest_ready(shift[3]));
+  always @(posedge clk) begin
+    shift <= {shift, feed};
+    address <= address + 1;
+    words[address] <= shift;
+    word <= words[shift[9:0]];
+    probe <= ^b;
+  end
+endmodule
+"""
+
+
+def test_two_cores_and_a_block_ram_route_without_sha3hw(tmp_path):
+    folder = tmp_path / "my design"
+    for name in ("one", "two"):
+        export_design(Design.parse("toy"), folder, name)
+    (folder / "my top.v").write_text(TOP)
+    (tmp_path / "sha3hw.py").write_text("raise ImportError('sha3hw is not installed')")
+
+    def build(*arguments):
+        return subprocess.run(
+            [sys.executable, "flow/build.py", "--top", "top", "--device", "25k", *arguments],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(tmp_path)},
+            capture_output=True,
+            text=True,
+            timeout=1800,
+        )
+
+    built = build("my top.v", "one.v", "two.v", "--freq", "50")
+    assert built.returncode == 0, built.stdout + built.stderr
+    assert "Leaving the placement" not in built.stdout
+    assert (folder / "build" / "design.config").stat().st_size
+    [placed] = json.loads((folder / "build" / "placed.json").read_bytes())["modules"].values()
+    assert {name.split(".")[0] for name in placed["cells"]} >= {"first", "second"}
+    assert "DP16KD" in {cell["type"] for cell in placed["cells"].values()}
+
+    refused = build("my top.v")
+    assert refused.returncode and "none of the files is an exported core" in refused.stderr

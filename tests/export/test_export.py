@@ -1,0 +1,153 @@
+import re
+from dataclasses import asdict
+
+import pytest
+from click.testing import CliRunner
+
+from sha3hw import flow, records
+from sha3hw.cli import main
+from sha3hw.design import Design
+from sha3hw.export.waveform import WIDEST, draw
+from sha3hw.flow import stages
+from sha3hw.sim.check import check_design
+from tests.export.tools import assert_lint_is_silent, icarus
+from tests.external.cores import designs_of
+
+DESIGNS = {
+    "block": "toy:copies=3",
+    "pipelined": "ascon:mmh",
+    "folded": "keccak-r2-512:fold=2",
+    "fifo": "toy:interface=fifo",
+    "two_clocks": "toy:interface=fifo,io_ratio=3",
+    "axis": "toy:mmh,interface=axis,width=8",
+}
+
+
+def export(*arguments, status=0):
+    result = CliRunner().invoke(main, ["export", *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    """Exports one of `DESIGNS` under its key, once, and all into the same folder."""
+    folder = tmp_path_factory.mktemp("exported") / "my cores é"
+
+    def get(name):
+        if not (folder / f"{name}.v").exists():
+            export(DESIGNS[name], "--out", folder, "--name", name)
+        return folder
+
+    return get
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_the_core_passes_its_testbench_and_lint(exported, name):
+    status, output = icarus(exported(name), f"{name}_tb.v", f"{name}.v")
+    assert status == 0 and re.match(r"PASS: (\d+) of \1 messages", output), output
+    assert_lint_is_silent(exported(name), f"{name}.v")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("block", r" \^ ", " | ", "FAIL: message"),
+        ("block", r"assign digest_tag = ", r"\g<0>2'd1 ^ ", "FAIL"),
+        ("fifo", r"assign dout = ", r"\g<0>~", "FAIL: message 0"),
+        ("fifo", r"assign dst_write = [^;]*", "assign dst_write = 0", "FAIL: no answer"),
+        ("axis", r"assign m_axis_tdata = [^;]*", "assign m_axis_tdata = 'bx", "FAIL: message"),
+        ("axis", r"assign m_axis_tlast = [^;]*", "assign m_axis_tlast = 1", "FAIL: tlast"),
+    ],
+)
+def test_the_testbench_fails_a_broken_core(exported, tmp_path, name, old, new, message):
+    core = (exported(name) / f"{name}.v").read_text("utf-8")
+    (tmp_path / "broken.v").write_text(re.sub(old, new, core), "utf-8")
+    status, output = icarus(tmp_path, str(exported(name) / f"{name}_tb.v"), "broken.v")
+    assert status != 0 and message in output and "PASS" not in output, output
+
+
+def test_two_cores_live_in_one_design(exported):
+    folder = exported("fifo") and exported("axis")
+    (folder / "both.v").write_text("module both; fifo a (); axis b (); endmodule\n")
+    assert icarus(folder, "both.v", "fifo.v", "axis.v") == (0, "")
+
+
+def both_ways(exported, name):
+    entry = {"files": f"{name}.v", "top": name, "like": DESIGNS[name]}
+    return Design.parse(DESIGNS[name]), *designs_of(entry, exported(name))
+
+
+@pytest.mark.parametrize("name", ["block", "two_clocks", "axis"])
+def test_a_core_read_back_takes_the_same_cycles(exported, name):
+    ours, theirs = both_ways(exported, name)
+    assert check_design(theirs) == check_design(ours)
+
+
+def test_a_core_read_back_has_the_same_area(exported, tmp_path):
+    target = flow.parse_target("ecp5-25k")
+    before, after = (
+        stages.synthesise(design.circuit(), target, "default", tmp_path).resources
+        for design in both_ways(exported, "pipelined")
+    )
+    assert (after.luts, after.ffs) == pytest.approx((before.luts, before.ffs), rel=0.03)
+
+
+def test_the_data_sheet_has_every_port_a_diagram_and_the_warning(exported):
+    sheet = (exported("block") / "block.md").read_text("utf-8")
+    design = Design.parse(DESIGNS["block"])
+    for port in design.circuit().ports:
+        assert re.search(rf"\| `{port.name}` \| {port.direction} \| {port.width} \| \w", sheet)
+    assert f"takes {check_design(design).latency_cycles} N + " in sheet
+    assert re.search(r"block_data +< *in *> +< *in *>\n", sheet)
+    assert "no side-channel protection" in sheet and "Nothing has been measured" in sheet
+    assert len(sheet.splitlines()) < 80
+
+
+def test_only_figures_of_the_same_circuit_reach_the_data_sheet(tmp_path, monkeypatch):
+    design = Design.parse("toy")
+    described = flow.parse_target("ecp5-25k").describe()
+
+    def point(target, fingerprint, mhz):
+        return records.Point(
+            **{key: getattr(design, key) for key in ("hash", "family", "algorithm", "method")},
+            **{key: getattr(design, key) for key in ("preset", "digest_bits", "block_bits")},
+            design=design.name,
+            rounds=4,
+            messages_in_flight=1,
+            target={k: described[k] for k in records.Target.model_fields} | {"name": target},
+            status="ok",
+            design_fingerprint=fingerprint,
+            cycles=asdict(check_design(design)),
+            resources={"area": 21, "luts": 42, "ffs": 30},
+            runs=[{"seed": 1, "mhz": mhz}],
+        )
+
+    points = [point("a|<b>", design.circuit().fingerprint, 321.5), point("old", "0123", 456.5)]
+    folder = tmp_path / "results" / "toy"
+    folder.mkdir(parents=True)
+    records.write_results(records.Results(name="toy", points=points), folder)
+    monkeypatch.chdir(tmp_path)
+    for options in ([], ["--results", folder]):
+        export("toy", "--out", "out", *options)
+        sheet = (tmp_path / "out" / "toy_smh.md").read_text("utf-8")
+        assert r"| a\|\<b\> | default, default | 42 | 30 | 21 slices | 321.5 |" in sheet
+        assert "456.5" not in sheet
+
+
+def test_bad_input_is_refused_and_nothing_is_lost(tmp_path):
+    mine = tmp_path / "mine.v"
+    mine.write_text("module mine; endmodule")
+    assert "not from an export" in export("toy", "-o", tmp_path, "--name", "mine", status=2)
+    assert "name of a port" in export("toy", "-o", tmp_path, "--name", "clk", status=2)
+    assert "cannot write" in export("toy", "-o", mine, status=2)
+    assert "unknown hash" in export("sha4-256", "-o", tmp_path, status=2)
+    assert "nowhere" in export("toy", "-o", tmp_path, "--results", tmp_path / "nowhere", status=2)
+    assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "module mine; endmodule"
+
+
+def test_a_diagram_shares_columns_and_keeps_to_the_page():
+    lines = draw({"go": [0, 1, 1, 1, 0], "bus": ["", "in", "in", "in", ""]}).splitlines()
+    assert lines == ["cycle  0  1-3  4", "go    ___/‾‾‾‾\\__", "bus      < in>"]
+    long = draw({"go": [0, 1] * 500})
+    assert max(map(len, long.splitlines())) <= WIDEST and "…" in long and "999" in long

@@ -1,0 +1,118 @@
+import csv
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sha3hw.circuit import Circuit, Port
+from sha3hw.cli import main
+from sha3hw.errors import StageFailure
+from sha3hw.external.byte_order import reverse_groups
+from sha3hw.external.ports import match_ports
+from sha3hw.sim import block_driver
+from sha3hw.sim.check import check_design
+from tests.conftest import require
+from tests.external.cores import VERILOG, VHDL, designs_of, toy_entry
+
+
+def check(entry, folder):
+    [design] = designs_of(entry, folder)
+    return check_design(design)
+
+
+def test_systemverilog_takes_includes_defines_and_parameters(tmp_path):
+    source = VERILOG.replace("always @", "always_ff @").replace('= "plain")', '= "other")', 1)
+    parameters = {"ROUNDS": "3'd6", "STYLE": "plain"}
+    entry = toy_entry(tmp_path, source, "toy.sv", parameters=parameters)
+    assert check(entry, tmp_path).latency_cycles == 7
+
+
+def test_vhdl_takes_generics_and_words_that_verilog_reserves(tmp_path):
+    require(shutil.which("ghdl"), "GHDL")
+    ports = {"block_data": "input", "digest_data": "output"}
+    entry = toy_entry(tmp_path, VHDL, "toy é.vhd", parameters={"rounds": 4}, ports=ports)
+    assert check(entry, tmp_path).latency_cycles == 5
+
+
+def test_ports_are_renamed_inverted_tied_and_reordered(tmp_path):
+    source = (
+        VERILOG.replace("input clk, rst,", "input Clk, rst_n, input [1:0] mode, output spare,")
+        .replace("posedge clk", "posedge Clk")
+        .replace("(rst ||", "(!rst_n || mode != 2 ||")
+        .replace("x ^ block_data", "x ^ {block_data[7:0], block_data[15:8]}")
+    )
+    joining = {"ports": {"rst": "~rst_n"}, "tie": {"mode": 2}, "byte_order": "big"}
+    entry = toy_entry(tmp_path, source, **joining, digest_byte_order="little")
+    assert check(entry, tmp_path).latency_cycles == 5
+    with pytest.raises(StageFailure, match="wrong digest"):
+        check(entry | {"digest_byte_order": None}, tmp_path)
+
+
+def test_a_core_that_cannot_pause_passes_only_if_it_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(block_driver, "PATIENCE", 200)
+    entry = toy_entry(tmp_path, VERILOG.replace("digest_valid && digest_ready", "digest_valid"))
+    with pytest.raises(StageFailure, match="wrong-digest"):
+        check(entry, tmp_path)
+    [design] = designs_of(entry | {"pauses": "no"}, tmp_path)
+    assert check_design(design).latency_cycles == 5
+    assert design.parameters["pauses"] == "no"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("my rtl/a b.v", "reg last;", "reg last", r"error: my rtl/a b.v:9: syntax error"),
+        ("my rtl/a b.sv", "reg last;", "reg last", r"error: my rtl/a b.sv:8: expected ';'"),
+        ("a.v", "toy constant", "lost", "cannot find the included file `lost.vh`"),
+        ("a.v", "reg last;", "reg last; part p(clk);", "no file defines the module `part`"),
+        ("a.v", "wire [15:0] x =", "reg [15:0] x; always @* if (rst) x =", "`x` is a latch"),
+        ("a.v", "block_last", "final_block", "lacks the port `block_last`.*over: `final_block`"),
+        ("a.v", "= left == 0 && last", "= 0", "wrong-digest: .*the core never answers"),
+    ],
+)
+def test_a_faulty_core_gets_a_message_that_says_so(tmp_path, monkeypatch, file, old, new, message):
+    monkeypatch.setattr(block_driver, "PATIENCE", 200)
+    with pytest.raises(StageFailure, match=message):
+        check(toy_entry(tmp_path, VERILOG.replace(old, new), file), tmp_path)
+
+
+def test_a_vhdl_syntax_error_names_its_place(tmp_path):
+    require(shutil.which("ghdl"), "GHDL")
+    entry = toy_entry(tmp_path, VHDL.replace("output <= reg;", "output <= ;"), "my toy.vhd")
+    with pytest.raises(StageFailure, match=r"error: my toy.vhd:27: "):
+        check(entry, tmp_path)
+
+
+def test_all_faults_of_the_ports_are_told_at_once():
+    ports = [("state_in", "out", 1600), ("state_out", "out", 800), ("extra", "in", 1)]
+    module = Circuit("core", "", tuple(Port(*port) for port in ports))
+    with pytest.raises(StageFailure) as failure:
+        match_ports(module, "round", {}, {})
+    for fault in ("`state_in` must be an input", "800 bits, not 1600", "nothing drives `extra`"):
+        assert fault in failure.value.reason
+
+
+@given(st.binary(max_size=8), st.sampled_from([1, 2, 4, 8]))
+def test_reordering_twice_restores_the_order(word, group):
+    data = list(word * 8)
+    assert reverse_groups(reverse_groups(data, group), group) == data
+
+
+def test_a_sweep_routes_the_core_and_marks_it_external(tmp_path):
+    name = 'Ünï "toy" <b>; $x | 100%'
+    broken = toy_entry(tmp_path, VERILOG.replace("endmodule", ""), "broken.v", name="broken")
+    entry = toy_entry(tmp_path, name=name, parameters={"ROUNDS": 5})
+    config = tmp_path / "own.yaml"
+    config.write_text(json.dumps({"designs": [entry, broken], "targets": "ecp5-25k"}))
+    result = CliRunner().invoke(main, ["sweep", str(config), "-j1", "--out", str(tmp_path / "out")])
+    assert result.exit_code == 1, result.output
+
+    with (tmp_path / "out" / "results.csv").open(encoding="utf-8-sig") as file:
+        good, bad = csv.DictReader(file)
+    assert good["design"] == f"{name}:ROUNDS=5,TOY_CONSTANT=16'h9e37"
+    assert (good["status"], good["latency_cycles"], good["hash"]) == ("ok", "6", "toy")
+    assert good["external"].lower() == "true" and float(good["mhz"]) > 0
+    assert bad["status"] == "error" and "broken.v:1: syntax error" in bad["reason"]
