@@ -11,6 +11,8 @@ from .editing import CARRY, FLIP_FLOP, LUT, RAM, Editor, Load, copy_of, net_at
 
 CLONE_ATTRIBUTE = "sha3hw_clone"
 LOADS_PER_DRIVER = 200
+WIDEST_UNCLONED = {FLIP_FLOP: LOADS_PER_DRIVER, LUT: 5000}
+"""A LUT's clones turn one long wire on its paths into two, which pays only across a large design."""
 AREA_BUDGET = 0.01
 _OUTPUT = {LUT: "Z", FLIP_FLOP: "Q"}
 _UNCLONEABLE_LOADS = {"CLK", "WCK", "CLKI", "CLKA", "CLKB", "ALUT", "BLUT", "CIN"}
@@ -34,7 +36,7 @@ def _clone_kind(editor: Editor, kind: str, budget: int) -> int:
         for net, on_net in loads.items()
         if net in drivers
         and editor.cells[drivers[net]]["type"] == kind
-        and _pin_count(on_net) > LOADS_PER_DRIVER
+        and _pin_count(on_net) > WIDEST_UNCLONED[kind]
         and not any(load.port in _UNCLONEABLE_LOADS for load in on_net)
     }
     if not wide or budget < 1:
