@@ -15,6 +15,8 @@ _TO_GATES = [
     "flatten -wb",
     f"select {TOP}",
     "delete t:$scopeinfo t:$check t:$print t:$specify2 t:$specify3 t:$specrule",
+    # Drops what constant inputs switch off in a vendor's model, such as a DSP block's multiplier.
+    "opt_expr -fine; opt_clean -purge; opt_muxtree; opt_expr -fine; opt_clean -purge",
     "opt -fast -keepdc",
     "memory -nordff",
     "techmap",

@@ -13,7 +13,7 @@ from sha3hw.sim.check import CheckedRun
 from sha3hw.sim.traffic import Traffic
 from tests.gateware.bus.toys import messages_of
 
-CYCLES = {"": 25, "-pip": 49, "-sync": 25, "-dsp": 25, "-dsp2": 384}
+CYCLES = {"": 25, "-pip": 49, "-sync": 25, "-dsp": 25, "-dsp2": 360}
 
 
 @pytest.mark.parametrize(("suffix", "cycles"), CYCLES.items())

@@ -29,8 +29,8 @@ from sha3hw.hashes.keccak.permutation import (
     theta,
 )
 
-DSP_CYCLES_PER_ROUND = 16
-"""The paper's 384 ÷ 24. The blocks' registers take 14 of them, and the state's one."""
+DSP_CYCLES_PER_ROUND = 15
+"""Seven blocks in series with two registers each, and the state register."""
 
 
 class _OneBlockOut(Machine):
