@@ -64,9 +64,9 @@ def _arrange(
     density = spreader.density
     steps = SPREAD_STEPS * settings.effort
     slots = np.array([len(cluster.luts) for cluster in problem.clusters])
-    cells = np.bincount(problem.point_cluster, problem.luts + problem.flip_flops)
+    flip_flops = np.bincount(problem.point_cluster, problem.flip_flops)
     # The hardest to fit go first, and the single cells then flow around them.
-    order = np.lexsort((random.random(len(slots)), -cells, -slots))
+    order = np.lexsort((random.random(len(slots)), -flip_flops, -slots))
     large, single = order[slots[order] > 1], order[slots[order] == 1]
 
     split = LARGE_CLUSTERS_SETTLE_AT

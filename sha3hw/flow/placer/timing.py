@@ -15,9 +15,10 @@ from .netlist import CLOCK_PORTS, FLIP_FLOP, LUT, RAM_WRITE, Cell
 from .problem import Problem
 
 CLOCK_TO_OUTPUT = 0.395
-SETUP = {"DI": 0.118, "LSR": 0.287, "WRE": 0.266}
+SETUP = {"DI": 0.118, "LSR": 0.05, "WRE": 0.05, "CE": -0.1}
+"""Less the time by which a control input is reached sooner than a LUT's."""
 WIRE_PER_TILE = 0.04
-FAN_OUT_PER_DOUBLING = 0.02
+FAN_OUT_PER_DOUBLING = 0.01
 
 ROUTER_NOISE = 0.2
 """Paths within about this much of the longest may turn out to be the longest."""
