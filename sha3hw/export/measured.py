@@ -36,7 +36,8 @@ class Measured:
 
 def find_measured(name: str, fingerprint: str, folders: Sequence[Path]) -> Measured:
     """Without folders, looks through the sweeps in `results/`."""
-    found, best = Measured(), {}
+    found = Measured()
+    best: dict[tuple[str, str, str], Measurement] = {}
     for results in _read(folders):
         for point in results.current:
             if point.design != name or point.external or not point.resources:

@@ -57,7 +57,7 @@
         if (m_axis_tlast !== is_last_answer(reading))
           $fatal(1, "FAIL: tlast of message %0d", reading);
         for (n = 0; n < {{ out_bits // 8 }}; n = n + 1)
-          if (m_axis_tkeep[n] !== answer_mask[next_answer[reading]][8 * n])
+          if ((m_axis_tkeep >> n & 1'b1) !== answer_mask[next_answer[reading]][8 * n])
             $fatal(1, "FAIL: tkeep of message %0d", reading);
         check(reading, m_axis_tdata);
         if (m_axis_tlast) owner[{{ id }}] = reading + TAGS;
