@@ -9,7 +9,6 @@ from sha3hw.flow.scripts import STOCK
 from sha3hw.flow.targets import Target
 
 MORE_ROOM = (1.3, 1.7)
-SPARSER = (("--placer-heap-beta", "0.45"),)
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def _plans(target: Target) -> dict[str, list[Attempt]]:
     if not isinstance(family, RoutedFamily):
         return {"default": [], STOCK: []}
     plans: dict[str, list[Attempt]] = {}
-    retries = [Attempt(arguments=arguments) for arguments in SPARSER]
+    retries = [Attempt(arguments=arguments) for arguments in family.retries]
     if target.family == "ecp5":
         from sha3hw.flow.placer import SETTINGS
 

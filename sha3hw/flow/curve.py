@@ -23,6 +23,8 @@ from sha3hw.flow.scripts import abc_script
 from sha3hw.flow.synthesis import run_yosys
 from sha3hw.flow.targets import Target
 
+LARGE_CELLS = 50_000
+"""A run on a larger netlist takes a minute or more, so it gets half the budget."""
 TIGHTEN = 0.9
 RELAXED = 1.25
 """The first run asks for this multiple of the period, to find the small end of the curve."""
@@ -48,7 +50,8 @@ def trace(core: Module, target: Target, job: Job) -> Curve:
         points.append(measured(module, target_ns))
         return 1000 / points[-1].timing.mhz
 
-    search(1000 / points[0].timing.mhz, target.runs, len(CURVE_EFFORTS), run)
+    runs = -(-target.runs // 2) if len(core["cells"]) > LARGE_CELLS else target.runs
+    search(1000 / points[0].timing.mhz, runs, len(CURVE_EFFORTS), run)
     return Curve(non_dominated(points), len(points) - 1, job.usage)
 
 

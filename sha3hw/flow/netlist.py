@@ -74,13 +74,15 @@ def slim(module: Module, clock_names: tuple[str, ...]) -> Module:
     signals = _signal_names(module)
     clock_nets = {module["ports"][name]["bits"][0] for name in clock_names}
     cells: dict[str, Cell] = {}
-    for index, cell in enumerate(module["cells"].values()):
+    for index, (old_name, cell) in enumerate(module["cells"].items()):
         if cell["type"] == "$scopeinfo":
             continue
         if cell["connections"] and "port_directions" not in cell:
             raise StageFailure("error", f"the core uses `{cell['type']}`, which this target lacks")
         name = f"c{index}"
-        if clock_of(cell, clock_nets):
+        if old_name.endswith(REGISTER_SUFFIX):
+            name = old_name
+        elif clock_of(cell, clock_nets):
             held = next((signals[bit] for _, bit in pins(cell, "output") if bit in signals), None)
             name = held + REGISTER_SUFFIX if held else name
         cells[name] = {key: cell.get(key, {}) for key in _CELL_KEYS} | {"attributes": {}}

@@ -95,6 +95,8 @@ class RoutedFamily(Family):
         "timing": ("--placer-heap-timingweight", "30", "--placer-heap-critexp", "4"),
     }
     """Settings of nextpnr's own placer, by name."""
+    retries: tuple[tuple[str, ...], ...] = (("--placer-heap-beta", "0.45"),)
+    """What is tried after the router has stalled."""
 
     def device_arguments(self, target: Target) -> list[str]:
         raise NotImplementedError

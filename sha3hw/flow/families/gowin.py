@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from sha3hw.flow.targets import Target
 
 
+def _density(share: str) -> tuple[str, ...]:
+    return ("--router", "router2", "--placer-heap-beta", share)
+
+
 class Gowin(RoutedFamily):
     title = "Gowin"
     keys = (*CAPACITY_KEYS, "package", "pins")
@@ -27,6 +31,13 @@ class Gowin(RoutedFamily):
     }
     flip_flop_prefixes = ("DFF",)
     dsp_prefixes = ("MULT",)
+    # At nextpnr's own density, and with its first router, a Keccak round routes far more slowly.
+    placements: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "default": _density("0.5"),
+        "tight": _density("0.7"),
+        "timing": (*_density("0.5"), "--placer-heap-timingweight", "30"),
+    }
+    retries = (_density("0.35"),)
 
     def stock_command(self, target: Target) -> str:
         series = next((s for s in ("gw2a", "gw5a") if target.device.lower().startswith(s)), "gw1n")

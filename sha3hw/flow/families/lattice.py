@@ -77,6 +77,12 @@ class Nexus(RoutedFamily):
     }
     flip_flop_prefixes = ("FD1P3",)
     dsp_prefixes = ("MULT",)
+    # This placer ignores the density that it is given. Blind to timing, it makes shorter wires.
+    placements: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "default": (),
+        "timing": ("--placer-heap-timingweight", "30"),
+    }
+    retries = (("--no-tmdriv",),)
 
     def stock_command(self, target: Target) -> str:
         return "synth_nexus -nobram -nodsp -noiopad"

@@ -30,12 +30,12 @@ CELL_RECIPES = {
     "area": "strash; dc2; dc2; amap -m; topo; buffer -p -N 30; dnsize",
 }
 CURVE_EFFORTS = (
-    _sized("dc2; amap -m", 30),
+    _sized("amap -m", 50),
     _sized("amap -m", 5),
-    _sized("&get -n; &nf; &put", 5),
     _sized("&get -n; &sopb -C 8; &st; &nf; &put", 5),
+    _sized("amap -m", 3),
 )
-"""From the smallest mapping to the fastest."""
+"""The smallest mapping, then three ways to buy speed: buffers, shallower logic, more buffers."""
 
 # Any period will do: the shortest one is that period less the worst slack.
 TIMING_SCRIPT = f"""read_liberty {LIBRARY_FILE}
