@@ -10,7 +10,7 @@ from .settings import SETTINGS, Placement, PlacerSettings, Unplaceable
 
 __all__ = ["REVISION", "SETTINGS", "Placement", "PlacerSettings", "Unplaceable", "place"]
 
-REVISION = 1
+REVISION = 2
 """Goes up whenever the same netlist, settings and seed give another placement."""
 
 

@@ -13,7 +13,6 @@ DETOUR = 2.5
 """The router evens out the demand over about this many tiles."""
 TOLL_STEP = 1.5
 TOLL_MEMORY = 0.9
-SLIDE = 1.0
 
 
 class Congestion:
@@ -32,4 +31,4 @@ class Congestion:
         use = self.measure(points)
         self._density.swell(points, use.max(axis=0))
         self._tolls = TOLL_MEMORY * self._tolls + TOLL_STEP * np.maximum(use - 1, 0)
-        return SLIDE * self._wires.charge_tolls(points, self._tolls)
+        return self._wires.charge_tolls(points, self._tolls)

@@ -14,6 +14,7 @@ SWELL_RATE = 0.3
 MOST_SWOLLEN = 4.0
 FULLEST = 0.95
 SMOOTH = 0.7
+"""Blurs the charges over about a tile, so that a point does not push itself."""
 
 
 class Density:

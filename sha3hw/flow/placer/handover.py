@@ -21,6 +21,8 @@ ROUTER2 = {
     "router2/initCurrCongWeight": "30.0",
     "router2/currCongWeightMult": "10.0",
 }
+UNTIMED_PERIOD = 30.0
+"""In deeper logic (ns) nearly every wire looks critical, and router2 lets none of them give way."""
 _STRONG = format(2, "032b")
 
 
@@ -71,12 +73,12 @@ def _pad_bels(problem: Problem, points: Floats) -> dict[int, str]:
     return dict(zip(pads, places, strict=False))
 
 
-def router_settings(settings: PlacerSettings, wirelength: float) -> dict[str, str]:
+def router_settings(settings: PlacerSettings, wirelength: float, period: float) -> dict[str, str]:
     """router1 finds faster routes, but does not finish where long wires compete."""
     easy = wirelength < ROUTER1_WIRELENGTH and settings.room < ROUTER1_ROOM
     if settings.router == "router1" or (settings.router == "auto" and easy):
         return {"router": "router1"}
-    return dict(ROUTER2)
+    return ROUTER2 | ({"timing_driven": "0" * 32} if period > UNTIMED_PERIOD else {})
 
 
 def write_back(module: dict[str, Any], placed: Netlist, settings: dict[str, str]) -> None:

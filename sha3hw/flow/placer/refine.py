@@ -92,7 +92,7 @@ class Refiner:
         self._price = np.maximum(self._price + PRICE_STEP * excess, 0)
 
     def _pair_tiles(self) -> tuple[Ints, Floats]:
-        """Pairs of tiles as [side, pair], and where every point would be in the other of its pair."""
+        """Pairs of tiles as [side, pair], and where each point would be in the other tile."""
         stride = np.array(_STRIDES[self._random.integers(len(_STRIDES))])
         axis = 0 if stride[0] else 1
         here = np.indices(self._logic.shape).reshape(2, -1)

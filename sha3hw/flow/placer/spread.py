@@ -10,16 +10,17 @@ from .timing import Timing
 from .wires import Wires
 
 PUSH = (0.04, 0.7)
+"""The field's strength against the wires' pull: at first over the design's radius, and at last."""
 SOFTNESS = (0.15, 0.5)
+"""How round the wirelength's corners are: at first in radii, and at last in tiles."""
 MOMENTUM = 0.93
 STEP = 0.8
-NOISE = 0.0
 TIMING_WORTH = 0.5
 """A per cent off the critical wires is worth this many per cent of all wire."""
 REWEIGH_EVERY = 6
 DEAL_EVERY = 4 * REWEIGH_EVERY
 RELIEVE_FROM = 0.45
-TRACE = False
+"""Until then the cells overlap so much that everything looks congested."""
 
 
 class Spreader:
@@ -35,7 +36,6 @@ class Spreader:
     ) -> None:
         self._problem, self._wires, self._timing = problem, wires, timing
         self.density = density = Density(problem, room)
-        self._random = random
         device = problem.device
         self.congestion = Congestion(wires, density, (device.width, device.height), room)
         self._slide: Floats = np.zeros((2, problem.points))
@@ -91,16 +91,8 @@ class Spreader:
         per_cluster = [np.bincount(problem.point_cluster, row) for row in (*gradient, curvature)]
         self._velocity *= MOMENTUM
         self._velocity -= STEP * np.array(per_cluster[:2]) / per_cluster[2]
-        if NOISE:
-            self._velocity += self._random.standard_normal(self._velocity.shape) * (
-                NOISE * softness * (1 - progress)
-            )
         self._velocity *= self._free
         self.origins = np.clip(self.origins + self._velocity, 2, self._highest)
-        if TRACE and self._random.random() < 0.03:
-            print(
-                f"{progress:.2f} wl {self._wires.extent(points).sum():.0f} crowd {crowding:.2f} area {area.sum():.0f} T {self._timing.period(points):.2f}"
-            )
 
     def _connection_pull(self, points: Floats, softness: float) -> Floats:
         span = points.take(self._source, axis=1) - points.take(self._sink, axis=1)

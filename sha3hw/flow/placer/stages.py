@@ -6,7 +6,7 @@ import numpy as np
 
 from . import handover
 from .carry_timing import mark_carry_slices
-from .device import find_device
+from .device import Floats, Ints, find_device
 from .floor import Floor
 from .netlist import read_netlist, refuse_unknown_cells, top_module
 from .problem import Problem
@@ -20,6 +20,8 @@ from .wires import Wires
 SPREAD_STEPS = 400
 REFINE_ROUNDS = 400
 LARGE_CLUSTERS_SETTLE_AT = 0.9
+URGENT_SHARE = 0.35
+HEAD_START = 0.5
 
 
 def run_stages(
@@ -40,10 +42,10 @@ def run_stages(
     if faults := check_netlist(placed, device):
         raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
     wirelength = round(wires.extent(points).sum())
-    router = handover.router_settings(settings, wirelength)
+    period = timing.period(points)
+    router = handover.router_settings(settings, wirelength, period)
     handover.write_back(module, placed, router)
     pack_again = mark_carry_slices(module, problem)
-    period = timing.period(points)
     return Placement(
         wirelength=wirelength,
         estimated_mhz=1000 / period if period else None,
@@ -64,16 +66,30 @@ def _arrange(
     density = spreader.density
     steps = SPREAD_STEPS * settings.effort
     slots = np.array([len(cluster.luts) for cluster in problem.clusters])
-    flip_flops = np.bincount(problem.point_cluster, problem.flip_flops)
-    # The hardest to fit go first, and the single cells then flow around them.
-    order = np.lexsort((random.random(len(slots)), -flip_flops, -slots))
-    large, single = order[slots[order] > 1], order[slots[order] == 1]
+    large = np.argsort(-slots, kind="stable")[: np.count_nonzero(slots > 1)]
 
     split = LARGE_CLUSTERS_SETTLE_AT
     spreader.run(0, split, round(steps * split))
     floor.settle(large, spreader.origins, density.area)
     spreader.pin_down(large, floor.origins()[:, large])
     spreader.run(split, 1, round(steps * (1 - split)))
-    floor.settle(single, spreader.origins, density.area)
+    order = _settling_order(problem, timing, problem.locate(spreader.origins), random)
+    floor.settle(order[slots[order] == 1], spreader.origins, density.area)
     refiner = Refiner(problem, floor, wires, density.area, timing, random)
     refiner.run(round(REFINE_ROUNDS * settings.effort))
+
+
+def _settling_order(
+    problem: Problem, timing: Timing | None, points: Floats, random: np.random.Generator
+) -> Ints:
+    """Flip-flops go first, since they claim tiles for their clock and reset.
+
+    They are shuffled, so that each reset gets its share of the tiles everywhere. The last to come
+    are displaced most, so those on long paths get a head start.
+    """
+    turn = random.random(len(problem.clusters))
+    if timing:
+        at_points = np.bincount(problem.sink, timing.criticality(points), problem.points)
+        urgency = np.bincount(problem.point_cluster, at_points[: problem.movable])
+        turn[urgency > np.quantile(urgency, 1 - URGENT_SHARE)] *= HEAD_START
+    return np.lexsort((turn, -np.bincount(problem.point_cluster, problem.flip_flops)))

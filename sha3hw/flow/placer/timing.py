@@ -24,6 +24,7 @@ ROUTER_NOISE = 0.2
 """Paths within about this much of the longest may turn out to be the longest."""
 MEMORY = 0.95
 HEAVIEST = 30.0
+"""The most that a connection may weigh, in ordinary nets."""
 
 
 def wire_delay(across: Floats, down: Floats) -> Floats:
@@ -129,14 +130,11 @@ class Timing:
 
     def weights(self, points: Floats, worth: float) -> Floats:
         """A weight per tile for each connection, such that the weighted lengths sum to `worth`."""
-        share = self.criticality(points) ** POWER
+        share = self.criticality(points)
         problem = self._problem
         span = points.take(problem.source, axis=1) - points.take(problem.sink, axis=1)
         length = float((share * (np.abs(span).sum(axis=0) + 1)).sum())
         return np.minimum(share * worth / max(length, 1e-9), HEAVIEST).astype(np.float32)
-
-
-POWER = 1.0
 
 
 def _levels(tails: Ints, heads: Ints, end: int) -> Ints:

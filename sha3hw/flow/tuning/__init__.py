@@ -13,7 +13,7 @@ from .editing import Editor
 
 __all__ = ["REVISION", "Tuning", "tune"]
 
-REVISION = 1
+REVISION = 2
 """Goes up whenever the same netlist is rewritten in another way."""
 
 

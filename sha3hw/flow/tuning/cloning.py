@@ -12,7 +12,7 @@ from .editing import CARRY, FLIP_FLOP, LUT, RAM, Editor, Load, copy_of, net_at
 CLONE_ATTRIBUTE = "sha3hw_clone"
 LOADS_PER_DRIVER = 200
 WIDEST_UNCLONED = {FLIP_FLOP: LOADS_PER_DRIVER, LUT: 5000}
-"""A LUT's clones turn one long wire on its paths into two, which pays only across a large design."""
+"""A LUT's clones turn one long wire on its paths into two, which only a large design repays."""
 AREA_BUDGET = 0.01
 _OUTPUT = {LUT: "Z", FLIP_FLOP: "Q"}
 _UNCLONEABLE_LOADS = {"CLK", "WCK", "CLKI", "CLKA", "CLKB", "ALUT", "BLUT", "CIN"}
@@ -90,7 +90,7 @@ def _chain_heads(editor: Editor, drivers: dict[Bit, str]) -> dict[Bit, str]:
 def _deal(
     editor: Editor, loads: list[Load], hands: int, chain_of: dict[Bit, str]
 ) -> list[list[Load]]:
-    """The flip-flops behind one chain stay together: with two enables they cannot share its tiles."""
+    """The flip-flops behind one chain stay together, or they could not share its tiles."""
     bundles = defaultdict(list)
     for load in loads:
         cell = editor.cells[load.cell]
