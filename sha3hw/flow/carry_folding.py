@@ -58,7 +58,8 @@ def _absorbing(carry: Cell, half: str, lut: Cell) -> tuple[tuple[Bit, ...], int]
         return sum(values[bit] << position for position, bit in enumerate(inputs))
 
     for order in permutations([*nets, "0", "0", "0"][:3]):
-        table, generates = 0, {}
+        table = 0
+        generates: dict[int, int] = {}
         for levels in product((0, 1), repeat=len(nets)):
             values = _CONSTANTS | dict(zip(nets, levels, strict=True))
             values[output] = lut_table >> row(lut_inputs, values) & 1

@@ -50,7 +50,8 @@ def write_replay(
         run_yosys(job, "verilog.ys", "verilog.log")
         (job.folder / "verilog.ys").unlink()
         steps = [_step(YOSYS, ["-q", "-l", "synth.log", "-s", "synth.ys"])]
-        timing, failure, arguments = None, "", []
+        timing, failure = None, ""
+        arguments: list[str] = []
         try:
             timing, arguments = _time(core, target, placement, seed, job)
         except StageFailure as stopped:
