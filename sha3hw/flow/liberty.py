@@ -64,6 +64,7 @@ def normalise(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16").encode()
     data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")
     return re.sub(rb"[ \t]+\n", b"\n", data).strip() + b"\n"
 
 
@@ -93,6 +94,10 @@ def read_library(data: bytes) -> Library:
 def _cell(group: _Group) -> LibraryCell:
     name = group.names[0] if group.names else ""
     pins = {pin_name: pin.attributes for pin in group.each("pin") for pin_name in pin.names}
+    for word in (name, *pins):
+        # These names go into Verilog, Tcl and Yosys scripts.
+        if not re.fullmatch(r"[A-Za-z_]\w*(\[[\d:]+\])?", word, re.ASCII):
+            raise InputError(f"{word!r} in cell {name!r} is not a plain name")
     inputs = tuple(pin for pin, keys in pins.items() if keys.get("direction") == "input")
     functions = {
         pin: keys["function"]
