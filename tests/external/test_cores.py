@@ -37,6 +37,18 @@ def test_vhdl_takes_generics_and_words_that_verilog_reserves(tmp_path):
     assert check(entry, tmp_path).latency_cycles == 5
 
 
+def test_a_verilog_top_may_hold_a_vhdl_entity(tmp_path):
+    require(shutil.which("ghdl"), "GHDL")
+    (tmp_path / "outer.v").write_text(
+        "module outer (input clk, rst, block_last, block_valid, digest_ready,"
+        " input [15:0] block_data, output block_ready, digest_valid, output [15:0] digest_data);"
+        " Toy inner (clk, rst, block_last, block_valid, digest_ready, block_data, block_ready,"
+        " digest_valid, digest_data); endmodule"
+    )
+    entry = toy_entry(tmp_path, VHDL.replace(":= 7", ":= 4"), "toy.vhd", top="outer")
+    assert check(entry | {"files": ["outer.v", "toy.vhd"]}, tmp_path).latency_cycles == 5
+
+
 def test_ports_are_renamed_inverted_tied_and_reordered(tmp_path):
     source = (
         VERILOG.replace("input clk, rst,", "input Clk, rst_n, input [1:0] mode, output spare,")
