@@ -52,7 +52,10 @@ def top_module(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_netlist(module: dict[str, Any]) -> Netlist:
-    cells = [_read_cell(name, entry) for name, entry in module.get("cells", {}).items()]
+    try:
+        cells = [_read_cell(name, entry) for name, entry in module["cells"].items()]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise Unplaceable(f"this is not a netlist as nextpnr writes it ({error!r})") from None
     driver = {net: index for index, cell in enumerate(cells) for net in cell.outputs.values()}
     return Netlist(cells, driver)
 

@@ -17,6 +17,7 @@ from .timing import WIRE_PER_TILE, Timing, wire_delay
 from .wires import Wires
 
 TEMPERATURE = (0.6, 0.05)
+"""At first and at last, in tiles of wire."""
 TIMING_WORTH = 1.0
 REWEIGH_EVERY = 4
 DEAL_EVERY = 16 * REWEIGH_EVERY

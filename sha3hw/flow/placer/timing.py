@@ -105,6 +105,7 @@ class Timing:
         """The longest path from a register to a register; zero if there is none."""
         return self._longest(self._delays(points))
 
+    @np.errstate(over="ignore", invalid="ignore")
     def criticality(self, points: Floats) -> Floats:
         """For each connection, the share of all paths that use it, long paths counting most.
 
@@ -123,6 +124,8 @@ class Timing:
             for level in reversed(self._levels):
                 np.add.at(after, self._tail[level], after[self._head[level]] * gain[level])
             share = before[self._tail] * gain * after[self._head] / before[self._end]
+            # Hundreds of adders in a row have more paths than a float can count: no weights then.
+            share[~np.isfinite(share)] = 0
             routed = self._routed
             now = np.bincount(self._connection[routed], share[routed], len(self._share))
             self._share = MEMORY * self._share + (1 - MEMORY) * now

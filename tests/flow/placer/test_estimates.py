@@ -84,6 +84,16 @@ def test_the_period_is_the_longest_path():
     assert analysis.period(points) == pytest.approx(wires + cells)
 
 
+def test_countless_paths_give_finite_weights():
+    packed = Packed()
+    net = packed.flip_flop()
+    for _ in range(600):
+        net = packed.lut(net, net, net, net)
+    packed.flip_flop(DI=net)
+    problem = problem_of(packed)
+    assert np.isfinite(timing.Timing(problem).weights(scattered(problem, 1), worth=100)).all()
+
+
 def test_criticality_follows_the_longest_path():
     problem, analysis, points = two_paths()
     direct = np.array([port == "M" for _, port in problem.connections])
