@@ -48,7 +48,7 @@ def test_preset_has_its_cycles_and_passes_its_vectors(name, expected, vectors, a
 
 
 def draw_design(hash_name, chance, fixed=()):
-    """Legal values, one parameter after another. Small numbers are likelier, as they are quicker."""
+    """Legal values, one parameter after another. Small numbers, being quicker, are likelier."""
     settings = {}
     for parameter in parameters_of(find_hash(hash_name)):
         legal = parameter.legal(settings)
