@@ -78,7 +78,10 @@ class Problem:
         ]
 
     def _refuse_overfull(self) -> None:
-        slots = SLOTS * int(self.device.logic_tiles().sum())
+        logic = self.device.logic_tiles()
+        if self.point_offset.max(initial=0) >= logic.any(axis=1).sum():
+            raise Unplaceable(f"a carry chain is longer than the {self.device.name} is wide")
+        slots = SLOTS * int(logic.sum())
         for what, count in (("LUT4", self.luts.sum()), ("flip-flops", self.flip_flops.sum())):
             if count > slots:
                 raise Unplaceable(f"needs {count} {what}, and the {self.device.name} has {slots}")

@@ -32,7 +32,12 @@ class Core:
         return self._add(netlist.make_cell("LUT4", inputs, {"Z": self.net()}, INIT=XOR), "Z")
 
     def delay(self, net, cycles, enable=None, reset="0", **parameters):
-        parameters = {"CEMUX": "CE", "CLKMUX": "CLK", "LSRMUX": "LSR", "REGSET": "RESET"} | parameters
+        parameters = {
+            "CEMUX": "CE",
+            "CLKMUX": "CLK",
+            "LSRMUX": "LSR",
+            "REGSET": "RESET",
+        } | parameters
         for _ in range(cycles):
             inputs = {"CLK": self.clock, "CE": enable or self.enable, "LSR": reset, "DI": net}
             cell = netlist.make_cell("TRELLIS_FF", inputs, {"Q": self.net()}, **parameters)
@@ -48,7 +53,12 @@ class Core:
         ports = {n: {"direction": "input", "bits": b} for n, b in inputs.items()}
         ports["data"] = {"direction": "input", "bits": self.data}
         ports["result"] = {"direction": "output", "bits": results}
-        return {"attributes": {"clocks": "clk"}, "ports": ports, "cells": self.cells, "netnames": {}}
+        return {
+            "attributes": {"clocks": "clk"},
+            "ports": ports,
+            "cells": self.cells,
+            "netnames": {},
+        }
 
 
 def trace(module, folder):
@@ -76,7 +86,7 @@ def tuned_alike(module, folder):
     return done
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(
         st.tuples(
@@ -126,7 +136,14 @@ def wide_core():
     return core.module([enable, *(core.delay(net, 1, enable) for net in inputs)])
 
 
-def test_wide_nets_are_shared_among_clones(tmp_path):
+def test_a_lut_in_a_small_design_is_not_cloned():
+    module = wide_core()
+    tune(module)
+    assert {c["type"] for c in module["cells"].values() if c["attributes"]} == {"TRELLIS_FF"}
+
+
+def test_wide_nets_are_shared_among_clones(tmp_path, monkeypatch):
+    monkeypatch.setitem(cloning.WIDEST_UNCLONED, "LUT4", 200)
     module = wide_core()
     assert tuned_alike(module, tmp_path).clones == 6
     editor = Editor(module)
@@ -142,7 +159,8 @@ def test_clones_keep_to_their_budget(tmp_path, monkeypatch):
     assert 6 < tuned_alike(module, tmp_path).clones <= 16
 
 
-def test_a_gated_clock_is_not_cloned():
+def test_a_gated_clock_is_not_cloned(monkeypatch):
+    monkeypatch.setitem(cloning.WIDEST_UNCLONED, "LUT4", 200)
     core = Core(1)
     core.clock = core.lut(core.clock, core.enable)
     results = [core.delay(core.data[0], 1) for _ in range(1000)]

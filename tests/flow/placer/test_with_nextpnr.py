@@ -1,0 +1,119 @@
+"""A design with every kind of cluster, through the real Yosys, nextpnr and ecppack."""
+
+import json
+
+import pytest
+
+from sha3hw.flow.placer import place
+from sha3hw.flow.placer.rules import broken_rules
+from sha3hw.flow.runner import Job
+from sha3hw.flow.tools import ECPPACK, NEXTPNR_ECP5, YOSYS
+
+VERILOG = """
+module top(input clk, input other_clk, input feed, output probe);
+  reg [95:0] noise, sum;
+  reg [3:0] memory [0:15];
+  reg [3:0] read, slow;
+  reg picked, cleared;
+  wire [7:0] tables;
+  wire [3:0] fives;
+  wire [1:0] sixes;
+  wire seven;
+  genvar i;
+  for (i = 0; i < 8; i = i + 1)
+    LUT4 #(.INIT(16'h6A59 + 77 * i)) lut(noise[i], noise[i + 1], noise[20], noise[21], tables[i]);
+  for (i = 0; i < 4; i = i + 1)
+    PFUMX five(.BLUT(tables[2 * i]), .ALUT(tables[2 * i + 1]), .C0(noise[22]), .Z(fives[i]));
+  for (i = 0; i < 2; i = i + 1)
+    L6MUX21 six(.D0(fives[2 * i]), .D1(fives[2 * i + 1]), .SD(noise[23]), .Z(sixes[i]));
+  L6MUX21 top_of_tree(.D0(sixes[0]), .D1(sixes[1]), .SD(noise[24]), .Z(seven));
+  always @(posedge clk) begin
+    noise <= {noise, feed};
+    sum <= sum + noise;
+    if (noise[9]) memory[noise[3:0]] <= sum[95:92];
+    if (noise[11]) read <= memory[noise[7:4]];
+    picked <= noise[30] ? 0 : seven;
+  end
+  always @(negedge other_clk) slow <= {slow, picked};
+  always @(posedge clk, posedge picked) if (picked) cleared <= 0; else cleared <= ^read;
+  assign probe = cleared ^ slow[3];
+endmodule
+"""
+PINS = 'LOCATE COMP "clk" SITE "P3";\n'
+
+
+def nextpnr(job, *arguments):
+    device = ["--25k", "--package", "CABGA381", "--speed", "8"]
+    pins = ["--lpf", "pins.lpf", "--lpf-allow-unconstrained"]
+    job.run(NEXTPNR_ECP5, [*device, *pins, *arguments], "nextpnr.log")
+
+
+def critical_path(job, report):
+    paths = json.loads(job.read(report))["critical_paths"]
+    return max((path["path"] for path in paths if path["from"] == path["to"]), key=len)
+
+
+@pytest.fixture(scope="module")
+def job(tmp_path_factory):
+    job = Job(tmp_path_factory.mktemp("placer"), timeout=600)
+    job.write("top.v", VERILOG)
+    job.write("pins.lpf", PINS)
+    script = "read_verilog top.v; synth_ecp5 -top top -json top.json"
+    job.run(YOSYS, ["-q", "-p", script], "yosys.log")
+    nextpnr(job, "--json", "top.json", "--write", "theirs.json", "--report", "theirs.report")
+    nextpnr(job, "--json", "top.json", "--pack-only", "--write", "packed.json")
+    netlist = json.loads(job.read("packed.json"))
+    job.placement = place(netlist, "25k")
+    job.write("placed.json", json.dumps(netlist))
+    outputs = ["--write", "ours.json", "--report", "ours.report", "--textcfg", "ours.config"]
+    nextpnr(job, "--json", "placed.json", *job.placement.nextpnr_flags, *outputs)
+    return job
+
+
+def cells(job, name):
+    return json.loads(job.read(name))["modules"]["top"]["cells"]
+
+
+def test_the_placement_routes_and_packs_into_a_bitstream(job):
+    job.run(ECPPACK, ["ours.config", "ours.bit"], "ecppack.log")
+    assert b"LFE5U-25F" in job.read("ours.bit")[:100]
+
+
+def test_nextpnr_keeps_every_cell_where_it_was_put(job):
+    def places(name):
+        found = cells(job, name).items()
+        return {n: c["attributes"]["NEXTPNR_BEL"] for n, c in found if c["type"] != "PFUMX"}
+
+    assert places("ours.json") == places("placed.json")
+    pad = cells(job, "packed.json")["clk$tr_io"]
+    assert places("ours.json")["clk$tr_io"] == pad["attributes"]["BEL"]
+
+
+def test_packing_again_changes_no_cells_settings(job):
+    def parameters(name):
+        return {name: cell["parameters"] for name, cell in cells(job, name).items()}
+
+    assert parameters("ours.json") == parameters("packed.json")
+
+
+def test_the_rules_accept_nextpnrs_own_placement(job):
+    ports = {port for cell in cells(job, "theirs.json").values() for port in cell["connections"]}
+    assert {"FCI", "F1", "FXA", "WD"} <= ports
+    assert broken_rules(json.loads(job.read("theirs.json")), "25k") == []
+
+
+def test_carries_are_timed_as_in_nextpnrs_own_flow(job):
+    def carry_delays(report):
+        return {
+            (step["to"]["cell"][-1], round(step["delay"], 3))
+            for step in critical_path(job, report)
+            if step["type"] == "logic"
+            and step["from"]["port"] == "FCI" != step["to"]["port"] == "FCO"
+        }
+
+    assert carry_delays("ours.report") == carry_delays("theirs.report") == {("0", 0.056), ("1", 0)}
+
+
+def test_the_estimate_is_near_the_routed_frequency(job):
+    routed = 1000 / sum(step["delay"] for step in critical_path(job, "ours.report"))
+    assert job.placement.estimated_mhz == pytest.approx(routed, rel=0.15)
