@@ -215,7 +215,7 @@ def _resolve(
                 f"{k}={v}" for k, v in {**preset.settings, **changes}.items() if k != name
             )
             where = f"`{function.name}`" + (f" with {others}" if others else "")
-            hint = did_you_mean(str(value), legal) if isinstance(legal[0], str) else ""
+            hint = did_you_mean(str(value), map(str, legal)) if isinstance(legal[0], str) else ""
             if legal == ("none",):
                 hint = f" (`{name}` is the {parameter.help})"
             raise ImpossibleDesign(
