@@ -155,7 +155,21 @@ def place_design(options: argparse.Namespace, common: list[str]) -> list[str]:
     # A netlist's own settings override nextpnr's command line.
     next(iter(design["modules"].values()))["settings"].pop("timing/allowFail", None)
     (options.out / "placed.json").write_text(json.dumps(design), "utf-8")
+    if options.lpf:
+        constrain_global_clocks(options.out)
     return ["--json", "placed.json", *placement.nextpnr_flags]
+
+
+def constrain_global_clocks(folder: Path) -> None:
+    """Packing renames the clock nets, and the netlist that it writes forgets their frequencies."""
+    log = (folder / "packed.log").read_text("utf-8", "replace")
+    given = re.findall(r"constraining clock net '(.+)' to ([\d.]+) MHz", log)
+    derived = re.findall(r"Derived frequency constraint of ([\d.]+) MHz for net (\S+)", log)
+    mhz = dict([*given, *((net, value) for value, net in derived)])
+    with (folder / "constraints.lpf").open("a", encoding="utf-8") as lpf:
+        for net in re.findall(r"promoting clock net (\S+) to global", log):
+            if value := mhz.get(net) or mhz.get(net.removesuffix("$TRELLIS_IO_IN")):
+                lpf.write(f'\nFREQUENCY NET "$glbnet${net}" {value} MHZ;\n')
 
 
 def route(options: argparse.Namespace) -> None:
@@ -179,7 +193,7 @@ def route(options: argparse.Namespace) -> None:
     lenient = [] if options.freq or options.lpf else ["--timing-allow-fail"]
     run("nextpnr-ecp5", [*common, *inputs, *outputs, *lenient], options.out, "route.log")
     for clock, timing in json.loads((options.out / "report.json").read_bytes())["fmax"].items():
-        print(f"{clock}: {timing['achieved']:.1f} MHz")
+        print(f"{clock}: {timing['achieved']:.1f} MHz, against {timing['constraint']:.1f}")
     print(f"Wrote {options.out / 'design.config'}, which ecppack turns into a bitstream")
 
 

@@ -34,6 +34,9 @@ def test_two_cores_and_a_block_ram_route_without_sha3hw(tmp_path):
     for name in ("one", "two"):
         export_design(Design.parse("toy"), folder, name)
     (folder / "my top.v").write_text(TOP)
+    pins = zip(("clk", "rst", "feed", "probe"), ("G2", "R1", "M1", "B2"), strict=True)
+    located = "".join(f'LOCATE COMP "{port}" SITE "{site}";\n' for port, site in pins)
+    (folder / "my pins.lpf").write_text(f'{located}FREQUENCY PORT "clk" 50 MHZ;')
     (tmp_path / "sha3hw.py").write_text("raise ImportError('sha3hw is not installed')")
 
     def build(*arguments):
@@ -46,9 +49,9 @@ def test_two_cores_and_a_block_ram_route_without_sha3hw(tmp_path):
             timeout=1800,
         )
 
-    built = build("my top.v", "one.v", "two.v", "--freq", "50")
+    built = build("my top.v", "one.v", "two.v", "--lpf", "my pins.lpf")
     assert built.returncode == 0, built.stdout + built.stderr
-    assert "Leaving the placement" not in built.stdout
+    assert "Leaving the placement" not in built.stdout and "MHz, against 50.0" in built.stdout
     assert (folder / "build" / "design.config").stat().st_size
     [placed] = json.loads((folder / "build" / "placed.json").read_bytes())["modules"].values()
     assert {name.split(".")[0] for name in placed["cells"]} >= {"first", "second"}
