@@ -33,6 +33,7 @@ _LISTED = 20
 @click.option("--scheduler", metavar="ADDRESS", help="Run the stages on this Dask cluster.")
 @click.option("--dry-run", is_flag=True, help="List the points and estimate the time.")
 @click.option("--check-stale", is_flag=True, help="Name stored results that are out of date.")
+@click.option("--only-stale", is_flag=True, help="Keep stored results that are up to date.")
 def sweep_command(
     sources: tuple[str, ...],
     targets: tuple[str, ...],
@@ -44,6 +45,7 @@ def sweep_command(
     scheduler: str | None,
     dry_run: bool,
     check_stale: bool,
+    only_stale: bool,
     **settings: Any,
 ) -> None:
     """Check, synthesise and route designs, and tabulate them.
@@ -55,8 +57,8 @@ def sweep_command(
     from sha3hw.sweep.config import load_config
     from sha3hw.sweep.progress import console_progress
 
-    if dry_run and check_stale:
-        raise InputError("give --dry-run or --check-stale, not both")
+    if dry_run + check_stale + only_stale > 1:
+        raise InputError("give only one of --dry-run, --check-stale and --only-stale")
     search = {key: value for key, value in (("goal", goal), ("budget", budget)) if value}
     config = load_config(sources, settings | {"targets": targets or None, "search": search or None})
     for skipped in config.skipped[: None if dry_run else _LISTED]:
@@ -71,9 +73,8 @@ def sweep_command(
         elif check_stale:
             _check_stale(config, out, jobs)
         else:
-            _conclude(
-                run.execute(config, out, console_progress(), jobs, scheduler, retry_failed), out
-            )
+            choices = jobs, scheduler, retry_failed, only_stale
+            _conclude(run.execute(config, out, console_progress(), *choices), out)
     except BrokenPipeError:
         raise
     except OSError as error:

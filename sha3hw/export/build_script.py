@@ -3,7 +3,8 @@
     python flow/build.py --top my_top --device 45k --lpf pins.lpf my_top.v my_core.v
 
 Each exported core among the files is mapped alone, by its recipe. Everything else goes through
-Yosys's own script. On ECP5 the whole is then placed by sha3hw's placer and routed by nextpnr.
+Yosys's own script. On ECP5 the whole is then placed and routed by sha3hw's code, and
+nextpnr completes and times it.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from typing import Any
 
 from sha3hw.errors import StageFailure
 from sha3hw.flow import netlist
-from sha3hw.flow.placer import SETTINGS, Unplaceable, place
+from sha3hw.flow.placer import SETTINGS, Unplaceable, Unroutable, place, route
 from sha3hw.flow.placer.netlist import LOGIC
 from sha3hw.flow.rewriting import rewrite_ecp5
 
@@ -57,7 +58,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--lpf", type=Path, help="pins and clocks; without it, any pins are taken")
     add("--freq", type=float, metavar="MHZ", help="fail if the design is slower")
     add("--placer", choices=[*SETTINGS, "nextpnr"], default="default")
-    add("--room", type=float, default=1.0, help="try 1.3, then 1.7, if routing does not end")
+    add("--room", type=float, default=1.0, help="try 1.3, then 1.7, if it does not route")
     add("--seed", type=int, default=1)
     arguments = parser.parse_args()
     for path in [*arguments.files, *filter(None, [arguments.lpf])]:
@@ -130,7 +131,7 @@ def synthesise(options: argparse.Namespace) -> None:
 
 
 def place_design(options: argparse.Namespace, common: list[str]) -> list[str]:
-    """Gives nextpnr's arguments for routing. Raises `Unplaceable`."""
+    """Gives nextpnr's arguments for the rest. Raises `Unplaceable` or `Unroutable`."""
 
     def written(name: str, until: str) -> dict[str, Any]:
         arguments = [*common, "--json", "design.json", until, "--write", f"{name}.json"]
@@ -145,19 +146,21 @@ def place_design(options: argparse.Namespace, common: list[str]) -> list[str]:
     settings = SETTINGS[options.placer]
     settings = replace(settings, room=settings.room * options.room)
     try:
-        placement = place(design, die, settings, options.seed)
+        place(design, die, settings, options.seed)
     except Unplaceable:
         print("Asking nextpnr where to put block RAMs, multipliers and pins", flush=True)
         for name, cell in cells(written("draft", "--no-route")).items():
             if cell["type"] not in LOGIC and name in cells(design):
                 cells(design)[name]["attributes"]["BEL"] = cell["attributes"]["NEXTPNR_BEL"]
-        placement = place(design, die, settings, options.seed)
+        place(design, die, settings, options.seed)
+    print("Routing", flush=True)
+    routing = route(design, die, settings, options.seed)
     # A netlist's own settings override nextpnr's command line.
     next(iter(design["modules"].values()))["settings"].pop("timing/allowFail", None)
     (options.out / "placed.json").write_text(json.dumps(design), "utf-8")
     if options.lpf:
         constrain_global_clocks(options.out)
-    return ["--json", "placed.json", *placement.nextpnr_flags]
+    return ["--json", "placed.json", *routing.nextpnr_flags]
 
 
 def constrain_global_clocks(folder: Path) -> None:
@@ -172,7 +175,7 @@ def constrain_global_clocks(folder: Path) -> None:
                 lpf.write(f'\nFREQUENCY NET "$glbnet${net}" {value} MHZ;\n')
 
 
-def route(options: argparse.Namespace) -> None:
+def implement(options: argparse.Namespace) -> None:
     common = [f"--{options.device}", "--package", options.package, "--speed", options.speed]
     common += [
         "--seed",
@@ -188,7 +191,9 @@ def route(options: argparse.Namespace) -> None:
             inputs = place_design(options, common)
         except Unplaceable as reason:
             print(f"Leaving the placement to nextpnr: {reason}", flush=True)
-    print(f"Routing; follow it in {options.out / 'route.log'}", flush=True)
+        except Unroutable as reason:
+            sys.exit(f"The design does not route: {reason}. Try --room {1.3 * options.room:.2g}")
+    print(f"Running nextpnr; follow it in {options.out / 'route.log'}", flush=True)
     outputs = ["--textcfg", "design.config", "--report", "report.json"]
     lenient = [] if options.freq or options.lpf else ["--timing-allow-fail"]
     run("nextpnr-ecp5", [*common, *inputs, *outputs, *lenient], options.out, "route.log")
@@ -204,7 +209,7 @@ def main() -> None:
         (options.out / "design.config").unlink(missing_ok=True)
         synthesise(options)
         if options.family == "ecp5" and options.until == "route":
-            route(options)
+            implement(options)
         else:
             print(f"Wrote {options.out / 'design.json'}, a netlist for nextpnr")
     except (OSError, StageFailure) as error:

@@ -6,11 +6,13 @@ uses two: (a ^ b) + c needs no LUT beside its carry chain, and is one level of l
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations, product
 
 from sha3hw.flow.netlist import Bit, Cell, Module, pins
 
-_CONSTANTS: dict[Bit, int] = {"0": 0, "1": 1, "x": 0}
+Levels = dict[Bit, int]
+_CONSTANTS: Levels = {"0": 0, "1": 1, "x": 0}
 
 
 def fold_into_carries(module: Module) -> int:
@@ -52,24 +54,42 @@ def _absorbing(carry: Cell, half: str, lut: Cell) -> tuple[tuple[Bit, ...], int]
     if len(nets) > 3:
         return None
     lut_table = int(lut["parameters"]["INIT"], 2)
-    own_table = int(carry["parameters"][f"INIT{half}"], 2)
+    return arrange_half(
+        own_inputs,
+        int(carry["parameters"][f"INIT{half}"], 2),
+        permutations([*nets, "0", "0", "0"][:3]),
+        lambda values: {output: lut_table >> _row(lut_inputs, values) & 1},
+    )
 
-    def row(inputs: list[Bit], values: dict[Bit, int]) -> int:
-        return sum(values[bit] << position for position, bit in enumerate(inputs))
 
-    for order in permutations([*nets, "0", "0", "0"][:3]):
-        table = 0
+def arrange_half(
+    inputs: Sequence[Bit],
+    table: int,
+    orders: Iterable[tuple[Bit, ...]],
+    derive: Callable[[Levels], Levels] = lambda values: {},
+) -> tuple[tuple[Bit, ...], int] | None:
+    """The first order of nets on A, B and C, with its table, that does what the half does now.
+
+    `derive` gives the present inputs that are functions of those nets.
+    """
+    for order in orders:
+        nets = [bit for bit in order if isinstance(bit, int)]
+        new_table = 0
         generates: dict[int, int] = {}
         for levels in product((0, 1), repeat=len(nets)):
             values = _CONSTANTS | dict(zip(nets, levels, strict=True))
-            values[output] = lut_table >> row(lut_inputs, values) & 1
-            old, new = row(own_inputs, values), row(list(order), values)
-            propagate, generate = own_table >> old & 1, own_table >> (old & 3) & 1
-            table |= propagate << 8 + new
+            values |= derive(values)
+            old, new = _row(inputs, values), _row(order, values)
+            propagate, generate = table >> old & 1, table >> (old & 3) & 1
+            new_table |= propagate << 8 + new
             # Where the carry propagates, it does not matter what is generated.
             if not propagate and generates.setdefault(new & 3, generate) != generate:
                 break
         else:
             low = sum(generate << entry for entry, generate in generates.items())
-            return order, table | low * 0x11
+            return order, new_table | low * 0x11
     return None
+
+
+def _row(inputs: Sequence[Bit], values: Levels) -> int:
+    return sum(values[bit] << position for position, bit in enumerate(inputs))

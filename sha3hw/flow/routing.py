@@ -44,7 +44,7 @@ def route(core: Module, target: Target, placement: str, seed: int, job: Job) -> 
         job.write(name, text)
     common = [*family.device_arguments(target), "--timing-allow-fail", "--seed", str(seed)]
 
-    stall = ""
+    stalls: list[str] = []
     tried: list[list[str]] = []
     for retries, attempt in enumerate(attempts(target, placement)):
         try:
@@ -60,23 +60,23 @@ def route(core: Module, target: Target, placement: str, seed: int, job: Job) -> 
                 family.router, arguments, LOG, ConvergenceWatcher() if attempt.watched else None
             )
         except Stalled as stalled:
-            stall = str(stalled)
+            stalls.append(str(stalled))
         except StageFailure as failure:
-            if tried[1:] and _NO_ROOM.search(failure.reason):
+            if stalls and _NO_ROOM.search(failure.reason):
                 break  # It did fit, before it was given more room.
             raise _classified(failure) from None
         else:
             mhz, path = read_report(job.read(REPORT), wrapped)
             return Routed(Timing(mhz, path, attempt.placer, retries, job.usage), arguments)
-    reason = f"the router stopped converging on each of {len(tried)} placements; at last, {stall}"
-    raise StageFailure("unroutable", reason, job.log(LOG))
+    reason = f"the router stopped converging on each of {len(stalls)} placements"
+    raise StageFailure("unroutable", f"{reason}; at last, {stalls[-1]}", job.log(LOG))
 
 
 def _place(
     wrapped: Module, target: Target, attempt: Attempt, seed: int, common: list[str], job: Job
 ) -> list[str] | None:
-    """Place with our own placer, and give nextpnr's flags for routing; none if it cannot."""
-    from sha3hw.flow.placer import Unplaceable, place
+    """Place and route by ourselves, and give nextpnr's flags; none if it must do both."""
+    from sha3hw.flow import placer
 
     assert target.flow.router
     pack = ["--json", "harnessed.json", "--pack-only", "--write", "packed.json"]
@@ -85,11 +85,14 @@ def _place(
     die = target.device[-3:].replace("12k", "25k")
     try:
         with chains_follow_placement(design["modules"][harness.TOP], wrapped):
-            placement = place(design, die, attempt.settings, seed)
-    except Unplaceable:
+            placer.place(design, die, attempt.settings, seed)
+        routing = placer.route(design, die, attempt.settings, seed)
+    except placer.Unplaceable:
         return None
+    except placer.Unroutable as reason:
+        raise Stalled(reason) from None
     job.write("placed.json", json.dumps(design, separators=(",", ":")))
-    return ["--json", "placed.json", *placement.nextpnr_flags]
+    return ["--json", "placed.json", *routing.nextpnr_flags]
 
 
 def _classified(failure: StageFailure) -> StageFailure:

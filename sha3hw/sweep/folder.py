@@ -10,7 +10,9 @@ from filelock import FileLock, Timeout
 from sha3hw import flow
 from sha3hw.errors import InputError
 from sha3hw.records import Point, Results, read_results, write_results
-from sha3hw.sweep.config import Config
+from sha3hw.sweep.config import Config, Pair
+from sha3hw.sweep.freshness import why_stale
+from sha3hw.sweep.jobs import Outcome
 from sha3hw.sweep.measure import UNTIL_SYNTH
 
 
@@ -70,6 +72,18 @@ class Folder:
                 f"{error}\nIt was left as it is. Move it away, or choose another folder with --out."
             ) from None
 
+    def up_to_date(self, pair: Pair, circuit: Outcome, flow_fingerprint: str) -> Point | None:
+        """The stored point, unless it failed or today's cores and tools may give another."""
+        old = self._old.get(pair.key)
+        if not old or old.failed or other_tools(self.before.tools, self._tools):
+            return None
+        untimed = old.status == "area-only" and flow.can_time(pair.target)
+        if untimed or any(
+            why_stale(old, self.before, circuit, flow_fingerprint, self._config.settings)
+        ):
+            return None
+        return old.model_copy(update={"dropped": False})
+
     def add_area(self, point: Point) -> None:
         """Stands in until the point ends, but never for figures that the folder already has."""
         if point.key not in self._old or not self._old[point.key].runs:
@@ -120,12 +134,13 @@ class Folder:
                 carried = True
         points += [point.model_copy(update={"dropped": True}) for point in old.values()]
         settings = self._config.settings
+        mixed = carried and self.before.options != settings.options()
         return Results(
             name=self._config.name,
             config=self._config.document,
             # While rows of an earlier run remain, so does the note that its tools differed.
             tools=self._tools | self.before.tools if carried else self._tools,
-            options=settings.options(),
+            options={} if mixed else settings.options(),
             seeds=list(range(1, settings.seeds + 1)),
             pending=len(self._keys) - len(self._ended),
             points=points,

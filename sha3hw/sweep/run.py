@@ -51,6 +51,7 @@ def execute(
     jobs: int | None = None,
     scheduler: str | None = None,
     retry_failed: bool = False,
+    only_stale: bool = False,
 ) -> Sweep:
     _require_tools(config, progress)
     cache = Cache()
@@ -59,6 +60,11 @@ def execute(
     planner = Planner(cache, config.settings.timeout)
 
     def plan(pair: Pair) -> Plan[None]:
+        if only_stale:
+            [circuit] = yield [planner.elaborate(pair.design)]
+            if kept := folder.up_to_date(pair, circuit, planner.flow_fingerprint(pair.target)):
+                progress.point_ended(folder.add(kept))
+                return
         measurement = Measurement(pair, config.settings, planner)
         point = yield from measurement.plan(folder.add_area)
         progress.point_ended(folder.add(point))

@@ -9,8 +9,8 @@ from sha3hw.sweep.cache import Cache
 from sha3hw.sweep.config import Config, Pair
 from sha3hw.sweep.engine import Engine
 from sha3hw.sweep.folder import other_tools
+from sha3hw.sweep.freshness import why_stale
 from sha3hw.sweep.jobs import Outcome, Plan
-from sha3hw.sweep.measure import NOT_ROUTED_YET, UNTIL_SYNTH
 from sha3hw.sweep.planner import Planner
 from sha3hw.sweep.progress import Progress
 from sha3hw.sweep.run import tool_versions
@@ -36,17 +36,8 @@ def find_stale(config: Config, out: Path, progress: Progress, jobs: int | None =
     )
 
     def reasons(pair: Pair, point: Point) -> Iterator[str]:
-        circuit = circuits[pair.design.name]
-        if not circuit.ok:
-            yield f"the core does not elaborate ({circuit.reason})"
-        elif circuit.value != point.design_fingerprint:
-            yield "the core has changed"
-        if planner.flow_fingerprint(pair.target) != point.flow_fingerprint:
-            yield "the flow has changed"
-        if results.options != config.settings.options():
-            yield "the config's settings have changed"
-        if point.reason in (NOT_ROUTED_YET, UNTIL_SYNTH) and config.settings.until == "route":
-            yield "it was not routed"
+        circuit, today = circuits[pair.design.name], planner.flow_fingerprint(pair.target)
+        return why_stale(point, results, circuit, today, config.settings)
 
     lines = []
     for pair in config.pairs:

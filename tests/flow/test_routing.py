@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from sha3hw import flow
 from sha3hw.errors import StageFailure
-from sha3hw.flow import harness, netlist, routing, stages, tools
+from sha3hw.flow import harness, netlist, placer, routing, stages, tools
 from sha3hw.flow.convergence import Stalled
 from sha3hw.flow.runner import Job
 from sha3hw.flow.stitching import short_stepped_path
@@ -137,6 +137,20 @@ def test_a_stalled_router_is_retried_with_more_room(synthesised, tmp_path, monke
     stall_routers(monkeypatch, 1)
     timing = stages.place_and_route(result.netlist, target, "nextpnr", 1, tmp_path)
     assert (timing.placer, timing.retries) == ("sha3hw", 1)
+
+
+def test_our_own_router_is_retried_with_more_room_too(synthesised, tmp_path, monkeypatch):
+    target, result = synthesised("ecp5-25k")
+    real = placer.route
+
+    def needs_room(netlist, device, settings, seed):
+        if settings.room < 1.5:
+            raise placer.Unroutable("9 wires overused")
+        return real(netlist, device, settings, seed)
+
+    monkeypatch.setattr(placer, "route", needs_room)
+    timing = stages.place_and_route(result.netlist, target, "default", 1, tmp_path)
+    assert (timing.placer, timing.retries) == ("sha3hw", 2)
 
 
 def test_a_router_that_always_stalls_makes_the_core_unroutable(synthesised, tmp_path, monkeypatch):

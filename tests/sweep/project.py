@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -65,6 +66,9 @@ class Project:
         return [int(pid) for pid in pids.read_text().split()] if pids.exists() else []
 
     def start(self, *arguments, env=None, **options):
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+            signal.signal(signal.SIGINT, lambda *_: None)
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=self.folder,

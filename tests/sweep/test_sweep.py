@@ -66,6 +66,15 @@ def test_a_core_that_now_fails_is_stale_and_then_loses_its_figures(project):
     assert (row["status"], row["mhz"], row["area"]) == ("wrong-digest", "", "")
 
 
+def test_only_stale_needs_no_cache_to_keep_a_row_and_measures_a_changed_core(project):
+    before = project.files()
+    shutil.rmtree(project.cache)
+    assert stages_run(project.sweep("--only-stale")) == ["elaborate"]
+    assert project.files() == before
+    project.edit_hash("ROUND_CONSTANT = 0x9E37", "ROUND_CONSTANT = 0x9E36 + 0")
+    assert stages_run(project.sweep("--only-stale", status=1)) == ["elaborate", "check"]
+
+
 def test_a_dropped_point_is_kept_but_not_shown(project):
     project.sweep("--target", "ecp5-45k", "--until", "synth")
     assert [(row["target"], row["status"]) for row in project.rows()] == [("ecp5-45k", "area-only")]

@@ -1,17 +1,27 @@
-"""A placer for the Lattice ECP5 that leaves nextpnr to pack and to route.
+"""A placer and a router for the Lattice ECP5, between nextpnr's packing and its sign-off.
 
 The package imports nothing from the rest of sha3hw, so that it can be shipped beside an exported
-core, and it loads numpy only when it places.
+core, and it loads numpy and Numba only when it works.
 """
 
 from typing import Any
 
-from .settings import SETTINGS, Placement, PlacerSettings, Unplaceable
+from .settings import SETTINGS, Placement, PlacerSettings, Routing, Unplaceable, Unroutable
 
-__all__ = ["REVISION", "SETTINGS", "Placement", "PlacerSettings", "Unplaceable", "place"]
+__all__ = [
+    "REVISION",
+    "SETTINGS",
+    "Placement",
+    "PlacerSettings",
+    "Routing",
+    "Unplaceable",
+    "Unroutable",
+    "place",
+    "route",
+]
 
-REVISION = 2
-"""Goes up whenever the same netlist, settings and seed give another placement."""
+REVISION = 3
+"""Goes up whenever the same netlist, settings and seed give another placement or routing."""
 
 
 def place(
@@ -24,3 +34,12 @@ def place(
     from .stages import run_stages
 
     return run_stages(netlist, device, settings or PlacerSettings(), seed)
+
+
+def route(
+    netlist: dict[str, Any], device: str, settings: PlacerSettings | None = None, seed: int = 1
+) -> Routing:
+    """Add the routes between logic cells to a placed netlist, in place, or raise `Unroutable`."""
+    from .router import route_netlist
+
+    return route_netlist(netlist, device, settings or PlacerSettings(), seed)

@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import SETTINGS, Unplaceable, place
+from . import SETTINGS, Unplaceable, Unroutable, place, route
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="placer",
-        description="Place an ECP5 netlist, and print the flags with which nextpnr routes it.",
+        description="Place and route an ECP5 netlist, and print nextpnr's flags for the rest.",
     )
     parser.add_argument("packed", type=Path, help="from `nextpnr-ecp5 --pack-only --write`")
     parser.add_argument("placed", type=Path, help="the file to write")
     parser.add_argument("--device", required=True, choices=("25k", "45k", "85k"))
     parser.add_argument("--settings", default="default", choices=SETTINGS)
-    parser.add_argument("--room", type=float, default=1.0, help="try 1.3 if routing does not end")
+    parser.add_argument("--room", type=float, default=1.0, help="try 1.3 if it does not route")
     parser.add_argument("--seed", type=int, default=1)
     return parser
 
@@ -32,21 +32,22 @@ def _read(path: Path) -> Any:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Exits with 1 if nextpnr's own placer should take over, and with 2 on bad input."""
+    """Exits with 1 if the netlist cannot be placed or routed, and with 2 on bad input."""
     parser = _parser()
     options = parser.parse_args(argv)
     named = SETTINGS[options.settings]
     try:
         settings = replace(named, room=named.room * options.room)
         netlist = _read(options.packed)
-        placement = place(netlist, options.device, settings, options.seed)
+        place(netlist, options.device, settings, options.seed)
+        routing = route(netlist, options.device, settings, options.seed)
         options.placed.write_text(json.dumps(netlist), encoding="utf-8")
-    except Unplaceable as reason:
+    except (Unplaceable, Unroutable) as reason:
         print(f"{options.packed}: {reason}", file=sys.stderr)
         return 1
     except (OSError, ValueError) as error:
         parser.error(str(error))
-    print(*placement.nextpnr_flags)
+    print(*routing.nextpnr_flags)
     return 0
 
 

@@ -10,24 +10,19 @@ once more. The multiplexer is in every slice anyway, and no bit of the configura
 from itertools import count
 from typing import Any
 
-from .netlist import LOGIC, PAD
-from .problem import Problem
+from .clusters import carry_chains
+from .netlist import LOGIC, PAD, Netlist
 
 _SAFE_TO_PACK_AGAIN = {*LOGIC, PAD, "DCCA"}
 
 
-def mark_carry_slices(module: dict[str, Any], problem: Problem) -> bool:
+def mark_carry_slices(module: dict[str, Any], netlist: Netlist) -> bool:
     """Returns whether it changed the module, which nextpnr must then pack again."""
-    cells = problem.netlist.cells
-    chains = [
-        cluster.luts
-        for cluster in problem.clusters
-        if len(cluster.luts) > 1 and cells[cluster.luts[0]].mode == "CCU2"
-    ]
+    cells, chains = netlist.cells, carry_chains(netlist)
     if not chains or any(cell.kind not in _SAFE_TO_PACK_AGAIN for cell in cells):
         return False
     named = (bit for net in module.get("netnames", {}).values() for bit in net["bits"])
-    unused = count(1 + max(*problem.netlist.driver, *(b for b in named if isinstance(b, int))))
+    unused = count(1 + max(*netlist.driver, *(b for b in named if isinstance(b, int))))
 
     def sum_output(index: int) -> list[int]:
         entry = module["cells"][cells[index].name]

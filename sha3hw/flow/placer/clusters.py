@@ -42,7 +42,7 @@ def find_clusters(netlist: Netlist) -> list[Cluster]:
         clusters.append(Cluster(luts, flip_flops, alignment, ram_write))
         taken.update(luts, flip_flops)
 
-    for chain in _carry_chains(netlist):
+    for chain in carry_chains(netlist):
         add(chain, SLOTS)
     for ram_write, luts in _rams(netlist):
         add(luts, SLOTS, ram_write)
@@ -58,7 +58,7 @@ def find_clusters(netlist: Netlist) -> list[Cluster]:
     return clusters
 
 
-def _carry_chains(netlist: Netlist) -> list[list[int]]:
+def carry_chains(netlist: Netlist) -> list[list[int]]:
     cells = netlist.cells
     carries = [i for i, cell in enumerate(cells) if cell.kind == LUT and cell.mode == "CCU2"]
     following = {netlist.driver.get(cells[i].inputs.get("FCI", NONE)): i for i in carries}

@@ -7,7 +7,7 @@ from .density import Density
 from .device import Floats
 from .wires import Wires
 
-TRACKS = 30.0
+TRACKS = 36.0
 """The estimated tracks per tile and direction up to which the router makes few detours."""
 DETOUR = 2.5
 """The router evens out the demand over about this many tiles."""

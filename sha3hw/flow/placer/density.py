@@ -6,9 +6,9 @@ from scipy import fft
 from .device import SLOTS, Floats, Ints
 from .problem import Problem
 
-LUTS_PER_TILE = 6.5
-FLIP_FLOPS_PER_TILE = 6.0
-INPUTS_PER_TILE = 22.0
+LUTS_PER_TILE = 7.3
+FLIP_FLOPS_PER_TILE = 7.0
+INPUTS_PER_TILE = 28.0
 """More than this into one switch box, and the router takes long to find a way for the last."""
 SWELL_RATE = 0.3
 MOST_SWOLLEN = 4.0

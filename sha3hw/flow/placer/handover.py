@@ -1,4 +1,4 @@
-"""Writes a placement into the netlist, with what nextpnr needs to route it well."""
+"""Writes a placement into the netlist."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,19 +10,8 @@ from .device import SLOTS, Floats, slot_bel
 from .floor import Floor
 from .netlist import PAD, Netlist
 from .problem import Problem
-from .settings import PlacerSettings, Unplaceable
+from .settings import Unplaceable
 
-ROUTER1_WIRELENGTH = 120_000
-ROUTER1_ROOM = 1.3
-"""A caller who asks for this much room has trouble routing, and gets the surer router."""
-ROUTER2 = {
-    "router": "router2",
-    "router2/estimateWeight": "1.75",
-    "router2/initCurrCongWeight": "30.0",
-    "router2/currCongWeightMult": "10.0",
-}
-UNTIMED_PERIOD = 30.0
-"""In deeper logic (ns) nearly every wire looks critical, and router2 lets none of them give way."""
 _STRONG = format(2, "032b")
 
 
@@ -73,18 +62,9 @@ def _pad_bels(problem: Problem, points: Floats) -> dict[int, str]:
     return dict(zip(pads, places, strict=False))
 
 
-def router_settings(settings: PlacerSettings, wirelength: float, period: float) -> dict[str, str]:
-    """router1 finds faster routes, but does not finish where long wires compete."""
-    easy = wirelength < ROUTER1_WIRELENGTH and settings.room < ROUTER1_ROOM
-    if settings.router == "router1" or (settings.router == "auto" and easy):
-        return {"router": "router1"}
-    return ROUTER2 | ({"timing_driven": "0" * 32} if period > UNTIMED_PERIOD else {})
-
-
-def write_back(module: dict[str, Any], placed: Netlist, settings: dict[str, str]) -> None:
+def write_back(module: dict[str, Any], placed: Netlist) -> None:
     for cell in placed.cells:
         entry = module["cells"][cell.name]
         entry["attributes"] = cell.attributes
         for port, net in cell.inputs.items():
             entry["connections"][port][0] = net
-    module.setdefault("settings", {}).update(settings)

@@ -1,11 +1,14 @@
 """What a caller gives to the placer, and what comes back."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 
 class Unplaceable(Exception):
     """This placer cannot take the netlist; nextpnr's own may. The message says why."""
+
+
+class Unroutable(Exception):
+    """The router stopped converging; a placement with more room may route."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,6 @@ class PlacerSettings:
     effort: float = 1.0
     """Scales the number of steps, and with it the run time."""
     timing: bool = True
-    router: Literal["auto", "router1", "router2"] = "auto"
 
     def __post_init__(self) -> None:
         for name in ("room", "effort"):
@@ -38,7 +40,11 @@ class Placement:
     """An estimate, in tiles."""
     estimated_mhz: float | None
     """From the placer's delay model, and no result. None if no path joins two registers."""
-    router_settings: dict[str, str]
-    """Already written into the netlist."""
+
+
+@dataclass(frozen=True)
+class Routing:
+    estimated_mhz: float | None
+    """From the routes' delays at speed grade 8, and no result either."""
     nextpnr_flags: tuple[str, ...]
-    """The flags with which nextpnr routes the netlist and leaves the placement alone."""
+    """The flags with which nextpnr checks, completes and times the netlist as it is."""

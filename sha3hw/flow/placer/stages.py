@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from . import handover
-from .carry_timing import mark_carry_slices
 from .device import Floats, Ints, find_device
 from .floor import Floor
 from .netlist import read_netlist, refuse_unknown_cells, top_module
@@ -41,17 +40,9 @@ def run_stages(
     placed = handover.placed_netlist(problem, floor, points)
     if faults := check_netlist(placed, device):
         raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
-    wirelength = round(wires.extent(points).sum())
     period = timing.period(points)
-    router = handover.router_settings(settings, wirelength, period)
-    handover.write_back(module, placed, router)
-    pack_again = mark_carry_slices(module, problem)
-    return Placement(
-        wirelength=wirelength,
-        estimated_mhz=1000 / period if period else None,
-        router_settings=router,
-        nextpnr_flags=("--no-place",) if pack_again else ("--no-pack", "--no-place"),
-    )
+    handover.write_back(module, placed)
+    return Placement(round(wires.extent(points).sum()), 1000 / period if period else None)
 
 
 def _arrange(

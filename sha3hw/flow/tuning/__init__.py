@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from sha3hw.flow.netlist import Module
 
+from .carry_pins import put_late_operands_last
 from .cloning import clone_wide_drivers
 from .delay_lines import store_delay_lines
 from .editing import Editor
 
 __all__ = ["REVISION", "Tuning", "tune"]
 
-REVISION = 2
+REVISION = 3
 """Goes up whenever the same netlist is rewritten in another way."""
 
 
@@ -27,4 +28,5 @@ def tune(module: Module) -> Tuning:
     """Rewrite one flat module of Yosys's JSON in place. Its ports stay as they are."""
     editor = Editor(module)
     rams = store_delay_lines(editor)
+    put_late_operands_last(editor)
     return Tuning(rams, clones=clone_wide_drivers(editor))

@@ -1,5 +1,6 @@
 """Builds netlists in the form that nextpnr's packer leaves them."""
 
+import random
 import re
 from itertools import count
 
@@ -9,12 +10,14 @@ OUTPUTS = re.compile(r"F|Q|O|FCO|OFX|WDO\d|WADO\d")
 class Packed:
     def __init__(self):
         self.cells = {}
-        self.document = {"modules": {"top": {"cells": self.cells, "settings": {}}}}
+        self.nets = {}
+        self.document = {"modules": {"top": {"cells": self.cells, "netnames": self.nets}}}
         self.net = count(2).__next__
         self.clock = self.pad()
 
     def add(self, kind, ports, parameters=(), attributes=()):
         name = f"cell{len(self.cells)}"
+        self.nets |= {f"net{n}": {"bits": [n], "attributes": {}} for n in ports.values() if n}
         self.cells[name] = {
             "type": kind,
             "parameters": dict(parameters),
@@ -98,4 +101,35 @@ def mesh(side, **controls):
         around = [state.get(p) for p in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))]
         packed.flip_flop(DI=packed.lut(*around), Q=net, **controls)
     packed.state = state
+    return packed
+
+
+def jumble(seed, pieces, variety):
+    """Every kind of cluster, wired at random, with `variety` clocks, enables and resets."""
+    rng, packed = random.Random(seed), Packed()
+    nets = [packed.pad()]
+    signals = [None, *(packed.pad() for _ in range(variety))]
+
+    def controls():
+        inverted = {"LSRMUX": "INV"} if rng.random() < 0.1 * variety else {}
+        clock = rng.choice(signals) or packed.clock
+        wires = {"CLK": clock, "CE": rng.choice(signals), "LSR": rng.choice(signals)}
+        return wires | {"parameters": inverted}
+
+    for _ in range(pieces):
+        some, shared = rng.choices(nets, k=20), controls()
+        match rng.choice(["lut", "pair", "register"] * 4 + ["chain", "ram", "multiplexer"]):
+            case "lut":
+                nets.append(packed.lut(*some))
+            case "pair":
+                nets.append(packed.flip_flop(DI=packed.lut(*some), **shared))
+            case "register":
+                nets.append(packed.flip_flop(M=some[0], **shared))
+            case "chain":
+                sums = packed.chain(some[: 2 * rng.randint(1, 10)])
+                nets += [packed.flip_flop(DI=net, **shared) for net in sums[::3]]
+            case "ram":
+                nets.append(packed.flip_flop(DI=packed.ram(*some[:2])[0]))
+            case "multiplexer":
+                nets.append(packed.multiplexer(some[0], rng.choice([2, 4, 8])))
     return packed

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sha3hw.flow.placer import timing
+from sha3hw.flow.placer import paths, timing
 from sha3hw.flow.placer.congestion import Congestion
 from sha3hw.flow.placer.density import Density
 from sha3hw.flow.placer.device import DEVICES
@@ -80,7 +80,7 @@ def two_paths():
 def test_the_period_is_the_longest_path():
     _, analysis, points = two_paths()
     wires = 3 * timing.wire_delay(0, 0) + timing.FAN_OUT_PER_DOUBLING
-    cells = timing.CLOCK_TO_OUTPUT + 3 * 0.18 + timing.SETUP["DI"]
+    cells = paths.CLOCK_TO_OUTPUT + 3 * 0.18 + timing.SETUP_AFTER_ESTIMATE["DI"]
     assert analysis.period(points) == pytest.approx(wires + cells)
 
 
@@ -104,3 +104,14 @@ def test_criticality_follows_the_longest_path():
     for _ in range(60):
         share = analysis.criticality(points)
     assert share[direct].min() > 100 * share[~direct].max()
+
+
+def test_slack_is_what_a_connection_may_lose():
+    problem, _, _ = two_paths()
+    graph = paths.Paths(problem.netlist, problem.connections)
+    wires = np.full(len(problem.connections), 0.5)
+    period = graph.period(wires)
+    for connection, slack in enumerate(graph.slacks(wires)):
+        later = wires.copy()
+        later[connection] += slack + 0.25
+        assert graph.period(later) == pytest.approx(period + 0.25)

@@ -1,6 +1,5 @@
 import copy
 import json
-import random
 import shutil
 import subprocess
 import sys
@@ -14,49 +13,11 @@ from sha3hw.flow import placer
 from sha3hw.flow.placer import PlacerSettings, Unplaceable, place
 from sha3hw.flow.placer.__main__ import main
 from sha3hw.flow.placer.device import DEVICES, Device
-from sha3hw.flow.placer.handover import router_settings
 from sha3hw.flow.placer.rules import broken_rules
-from tests.flow.placer.packed import Packed, distance, mesh, tile_of
+from tests.flow.placer.packed import Packed, distance, jumble, mesh, tile_of
 
 QUICK = PlacerSettings(effort=0.08)
 CLONE = {"sha3hw_clone": "yes"}
-
-
-def jumble(seed, pieces, variety):
-    """Every kind of cluster, wired at random, with `variety` clocks, enables and resets."""
-    rng, packed = random.Random(seed), Packed()
-    nets = [packed.pad()]
-    signals = [None, *(packed.pad() for _ in range(variety))]
-
-    def controls():
-        inverted = {"LSRMUX": "INV"} if rng.random() < 0.1 * variety else {}
-        clock = rng.choice(signals) or packed.clock
-        wires = {"CLK": clock, "CE": rng.choice(signals), "LSR": rng.choice(signals)}
-        return wires | {"parameters": inverted}
-
-    for _ in range(pieces):
-        some, shared = rng.choices(nets, k=20), controls()
-        match rng.choice(["lut", "pair", "register"] * 4 + ["chain", "ram", "multiplexer"]):
-            case "lut":
-                nets.append(packed.lut(*some))
-            case "pair":
-                nets.append(packed.flip_flop(DI=packed.lut(*some), **shared))
-            case "register":
-                nets.append(packed.flip_flop(M=some[0], **shared))
-            case "chain":
-                sums = packed.chain(some[: 2 * rng.randint(1, 10)])
-                nets += [packed.flip_flop(DI=net, **shared) for net in sums[::3]]
-            case "ram":
-                nets.append(packed.flip_flop(DI=packed.ram(*some[:2])[0]))
-            case "multiplexer":
-                nets.append(packed.multiplexer(some[0], rng.choice([2, 4, 8])))
-    return packed
-
-
-def without_markers(document):
-    """Less the multiplexers that only tell nextpnr's packer about carry slices."""
-    cells = document["modules"]["top"]["cells"]
-    return {"modules": {"top": {"cells": {n: c for n, c in cells.items() if c["type"] != "PFUMX"}}}}
 
 
 @settings(max_examples=12)
@@ -69,7 +30,7 @@ def without_markers(document):
 def test_any_netlist_gets_a_legal_placement(seed, pieces, variety, device):
     packed = jumble(seed, pieces, variety)
     place(packed.document, device, QUICK, seed)
-    assert broken_rules(without_markers(packed.document), device) == []
+    assert broken_rules(packed.document, device) == []
 
 
 def test_the_seed_decides_the_placement():
@@ -143,21 +104,6 @@ def test_a_combinational_loop_is_placed():
     loop = packed.net()
     packed.flip_flop(M=packed.lut(packed.lut(loop, packed.state[0, 0]), F=loop))
     assert place(packed.document, "25k", QUICK).estimated_mhz > 100
-
-
-@pytest.mark.parametrize(
-    ("given_settings", "wirelength", "period", "router", "timed"),
-    [
-        (PlacerSettings(), 40_000, 4, "router1", True),
-        (PlacerSettings(room=1.3), 40_000, 4, "router2", True),
-        (PlacerSettings(), 400_000, 12, "router2", True),
-        (PlacerSettings(), 280_000, 62, "router2", False),
-        (PlacerSettings(router="router1"), 400_000, 62, "router1", True),
-    ],
-)
-def test_the_router_suits_the_design(given_settings, wirelength, period, router, timed):
-    chosen = router_settings(given_settings, wirelength, period)
-    assert (chosen["router"], "timing_driven" not in chosen) == (router, timed)
 
 
 def enabled_mesh(attributes, tables=("01",) * 4):

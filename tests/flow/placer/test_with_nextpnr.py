@@ -1,10 +1,11 @@
 """A design with every kind of cluster, through the real Yosys, nextpnr and ecppack."""
 
 import json
+import re
 
 import pytest
 
-from sha3hw.flow.placer import place
+from sha3hw.flow.placer import place, route
 from sha3hw.flow.placer.rules import broken_rules
 from sha3hw.flow.runner import Job
 from sha3hw.flow.tools import ECPPACK, NEXTPNR_ECP5, YOSYS
@@ -64,9 +65,10 @@ def job(tmp_path_factory):
     nextpnr(job, "--json", "top.json", "--pack-only", "--write", "packed.json")
     netlist = json.loads(job.read("packed.json"))
     job.placement = place(netlist, "25k")
+    job.routing = route(netlist, "25k")
     job.write("placed.json", json.dumps(netlist))
     outputs = ["--write", "ours.json", "--report", "ours.report", "--textcfg", "ours.config"]
-    nextpnr(job, "--json", "placed.json", *job.placement.nextpnr_flags, *outputs)
+    nextpnr(job, "--json", "placed.json", *job.routing.nextpnr_flags, *outputs)
     return job
 
 
@@ -114,6 +116,35 @@ def test_carries_are_timed_as_in_nextpnrs_own_flow(job):
     assert carry_delays("ours.report") == carry_delays("theirs.report") == {("0", 0.056), ("1", 0)}
 
 
-def test_the_estimate_is_near_the_routed_frequency(job):
+def switches(job, name):
+    nets = json.loads(job.read(name))["modules"]["top"]["netnames"].values()
+    return {s for net in nets for s in net["attributes"].get("ROUTING", "").split(";")[1::3] if s}
+
+
+def test_nextpnr_accepts_our_routes_and_adds_only_clocks_pads_and_dedicated_wires(job):
+    ours, final = switches(job, "placed.json"), switches(job, "ours.json")
+    assert len(ours) > 1000 and ours <= final
+    entered = {re.search(r"_([A-Z]+)\d\w?_SLICE$|$", switch)[1] for switch in final - ours}
+    assert entered <= {None, "CLK", "WCK", "WAD", "WD", "M"}
+
+
+def test_inputs_are_swapped_only_where_the_cell_allows_it(job):
+    modes = {
+        cell["attributes"]["NEXTPNR_BEL"]: cell["parameters"].get("MODE", "LOGIC")
+        for cell in cells(job, "ours.json").values()
+    }
+    swaps = {"LOGIC": set(), "CCU2": set(), "DPRAM": set(), "RAMW_BLOCK": set()}
+    for switch in switches(job, "ours.json"):
+        if found := re.fullmatch(r"(.*)/0_0_([A-D])(\d)->0_0_([A-D])\d_SLICE", switch):
+            tile, pin, slot, port = found.groups()
+            bel = f"{tile}/SLICE{'ABCD'[int(slot) // 2]}.K{int(slot) % 2}"
+            swaps[modes[bel]].add("".join(sorted({pin, port})))
+    assert "AD" in swaps["LOGIC"]
+    assert swaps["CCU2"] - set("ABCD") <= {"AB", "CD"}
+    assert swaps["DPRAM"] == swaps["RAMW_BLOCK"] == set("ABCD")
+
+
+def test_the_estimates_are_near_the_routed_frequency(job):
     routed = 1000 / sum(step["delay"] for step in critical_path(job, "ours.report"))
     assert job.placement.estimated_mhz == pytest.approx(routed, rel=0.15)
+    assert job.routing.estimated_mhz == pytest.approx(routed, rel=0.02)

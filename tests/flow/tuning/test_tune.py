@@ -31,6 +31,23 @@ class Core:
         inputs = {"A": a, "B": b, "C": "0", "D": "0"}
         return self._add(netlist.make_cell("LUT4", inputs, {"Z": self.net()}, INIT=XOR), "Z")
 
+    def add(self, first, second, subtract):
+        """As Yosys maps a sum: both operands on A and B."""
+        carry, sums = "1" if subtract else "0", []
+        tables = dict.fromkeys(("INIT0", "INIT1"), "1001011010101010")
+        for low in range(0, len(first), 2):
+            inputs = {"CIN": carry}
+            for half in (0, 1):
+                operands = first[low + half], second[low + half], str(int(subtract)), "1"
+                inputs |= {f"{pin}{half}": bit for pin, bit in zip("ABCD", operands, strict=True)}
+            outputs = {port: self.net() for port in ("S0", "S1", "COUT")}
+            cell = netlist.make_cell(
+                "CCU2C", inputs, outputs, INJECT1_0="NO", INJECT1_1="NO", **tables
+            )
+            carry = self._add(cell, "COUT")
+            sums += [outputs["S0"], outputs["S1"]]
+        return sums
+
     def delay(self, net, cycles, enable=None, reset="0", **parameters):
         parameters = {
             "CEMUX": "CE",
@@ -127,6 +144,18 @@ def test_ram_is_used_only_while_it_saves_slices(luts, rams):
     results = [core.delay(net, 18) for net in core.data]
     results += [core.lut(core.data[0]) for _ in range(luts)]
     assert tune(core.module(results)).rams == rams
+
+
+@pytest.mark.parametrize("subtract", [False, True])
+@pytest.mark.parametrize("late_first", [False, True])
+def test_the_late_operand_of_a_sum_gets_the_fast_input(tmp_path, subtract, late_first):
+    core = Core(12)
+    early = [*core.data[:3], "1"]
+    late = core.add(core.data[4:8], core.data[8:], subtract)
+    module = core.module(core.add(*((late, early) if late_first else (early, late)), subtract))
+    tuned_alike(module, tmp_path)
+    last_two = list(module["cells"].values())[2:]
+    assert [cell["connections"][pin][0] for cell in last_two for pin in ("C0", "C1")] == late
 
 
 def wide_core():

@@ -1,0 +1,75 @@
+"""Routes a placed netlist, and writes the routes as nextpnr does.
+
+nextpnr then binds each switch, refusing any that is missing or taken, routes whatever is not
+joined yet, and times the result.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..carry_timing import mark_carry_slices
+from ..device import find_device
+from ..netlist import read_netlist, top_module
+from ..paths import Paths
+from ..settings import PlacerSettings, Routing
+from .arcs import Arcs
+from .database import read_database
+from .fabric import Fabric, build_fabric
+from .lookahead import lookahead
+from .negotiation import Negotiation
+from .search import empty_chip
+from .trees import Trees
+from .wires import KIND_MASK, NAMES, tile_of
+
+FURTHER_ROUNDS = 4
+_WEAK = 1
+_NEXTPNR_SETTINGS = {
+    "router": "router1",
+    # On reloading a netlist nextpnr forgets which LUTs may not have their inputs swapped.
+    "arch.disable_router_lutperm": format(1, "032b"),
+}
+
+
+def route_netlist(
+    document: dict[str, Any], device_name: str, settings: PlacerSettings, seed: int
+) -> Routing:
+    module, device = top_module(document), find_device(device_name)
+    netlist = read_netlist(module)
+    arcs, period = Arcs(netlist), 0.0
+    if arcs.connections:
+        database, paths = read_database(device), Paths(netlist, arcs.connections)
+        fabric = build_fabric(database, tile_of(np.append(arcs.source, arcs.sink)))
+        chip = empty_chip(fabric, lookahead(database, device))
+        negotiation = Negotiation(chip, arcs, paths, np.random.default_rng(abs(seed)))
+        trees = negotiation.run(round(FURTHER_ROUNDS * settings.effort))
+        period = paths.period(trees.delay)
+        routes = dict(zip(arcs.nets.tolist(), _routes(trees, fabric), strict=True))
+        for net in module.get("netnames", {}).values():
+            if len(net["bits"]) == 1 and net["bits"][0] in routes:
+                net["attributes"]["ROUTING"] = routes[net["bits"][0]]
+    module.setdefault("settings", {}).update(_NEXTPNR_SETTINGS)
+    pack_again = mark_carry_slices(module, netlist)
+    flags = ("--no-place",) if pack_again else ("--no-pack", "--no-place")
+    return Routing(1000 / period if period else None, flags)
+
+
+def _routes(trees: Trees, fabric: Fabric) -> list[str]:
+    """For each net, triples of wire, switch and strength. A switch implies its wire."""
+    branches, by_start = trees.branches, np.argsort(trees.start)
+    root = np.repeat(trees.start[by_start], trees.size[by_start])
+    driven, feeding = branches["wire"], branches["wire"][root + branches["parent"]]
+    edges = fabric.edges[branches["edge"]]
+    to = np.stack([edges["to_x"], edges["to_y"]])
+    switch = tile_of(driven) - to
+    columns = [*switch, *(tile_of(feeding) - switch), feeding & KIND_MASK, *to, driven & KIND_MASK]
+    steps = [
+        f";X{x}/Y{y}/{from_x}_{from_y}_{NAMES[source]}->{to_x}_{to_y}_{NAMES[sink]};{_WEAK}"
+        for x, y, from_x, from_y, source, to_x, to_y, sink in np.transpose(columns).tolist()
+    ]
+    sources = driven[trees.start]
+    nets = np.transpose([*tile_of(sources), sources & KIND_MASK, trees.start, trees.size])
+    return [
+        ";".join([f"X{x}/Y{y}/{NAMES[kind]};;{_WEAK}", *steps[start + 1 : start + size]])
+        for x, y, kind, start, size in nets.tolist()
+    ]

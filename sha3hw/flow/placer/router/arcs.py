@@ -1,0 +1,81 @@
+"""What is to be routed: an *arc* from a logic cell's output to each input that it drives.
+
+Clocks, pads and hard cells, and the wires within a RAM or a wide multiplexer, are left to nextpnr.
+"""
+
+import re
+
+import numpy as np
+
+from ..netlist import CLOCK_PORTS, DEDICATED_PORTS, LOGIC, LUT, RAM_WRITE, Cell, Netlist
+from ..settings import Unplaceable
+from .wires import CARRIES_IN, CARRIES_OUT, wire_number
+
+_PLACE = re.compile(r"X(\d+)/Y(\d+)/SLICE([A-D])\.(?:K|FF|RAMW)([01]?)")
+_OWN_PIN = {"A": 1, "B": 2, "C": 4, "D": 8}
+_CARRY_PINS = {"A": 3, "B": 3, "C": 12, "D": 12}
+"""A carry cell generates from A and B alone, so its inputs may only swap in these pairs."""
+ANY_PIN = 15
+_LEFT_TO_NEXTPNR = CLOCK_PORTS | DEDICATED_PORTS - {"DI", "FCI"}
+
+
+class Arcs:
+    """Sorted by net. `pins` says by which of a LUT's inputs each may enter, as bits."""
+
+    def __init__(self, netlist: Netlist) -> None:
+        cells = netlist.cells
+        places = {index: _place(cell) for index, cell in enumerate(cells) if cell.kind in LOGIC}
+        sources = {
+            net: _source(port, *place)
+            for index, place in places.items()
+            for port, net in cells[index].outputs.items()
+            if port in ("F", "FCO", "OFX", "Q")
+        }
+        found = sorted(
+            (net, index, port)
+            for index in places
+            for port, net in cells[index].inputs.items()
+            if net in sources and port not in _LEFT_TO_NEXTPNR
+        )
+        self.connections = [(index, port) for _, index, port in found]
+        self.general = np.array([port not in DEDICATED_PORTS for _, _, port in found], bool)
+        self.sink = np.array([_sink(cells[i], port, *places[i]) for _, i, port in found], np.int32)
+        self.pins = np.array([_pins(cells[i], port, sources) for _, i, port in found], np.uint8)
+        self.nets, first = np.unique(np.array([arc[0] for arc in found], int), return_index=True)
+        self.first = np.append(first, len(found)).astype(np.int32)
+        self.source = np.array([sources[net] for net in self.nets.tolist()], np.int32)
+
+
+def _place(cell: Cell) -> tuple[int, int, int]:
+    """The tile and the slot."""
+    found = _PLACE.fullmatch(cell.bound_to or "")
+    if not found:
+        raise Unplaceable(f"`{cell.name}` has no place in a slice, so it cannot be routed")
+    return int(found[1]), int(found[2]), 2 * "ABCD".index(found[3]) + int(found[4] or 0)
+
+
+def _source(port: str, x: int, y: int, slot: int) -> int:
+    names = {"OFX": f"F{'5X'[slot % 2]}{'ABCD'[slot // 2]}", "FCO": CARRIES_OUT[slot]}
+    return wire_number(x, y, names.get(port, f"{port}{slot}") + "_SLICE")
+
+
+def _sink(cell: Cell, port: str, x: int, y: int, slot: int) -> int:
+    if cell.kind == RAM_WRITE:
+        name = f"{port[0]}{slot + int(port[1])}"
+    elif port == "FCI":
+        name = CARRIES_IN[slot]
+    else:
+        name = f"{port}{slot // 2 if port in ('CE', 'LSR', 'WRE') else slot}"
+    return wire_number(x, y, f"{name}_SLICE")
+
+
+def _pins(cell: Cell, port: str, sources: dict[int, int]) -> int:
+    if cell.kind == RAM_WRITE:
+        return _OWN_PIN[port[0]]
+    if cell.kind != LUT or port not in _OWN_PIN:
+        return ANY_PIN
+    # An input that nextpnr will route must find its own pin free.
+    shared = any(net not in sources for pin, net in cell.inputs.items() if pin in _OWN_PIN)
+    if shared or cell.mode not in ("LOGIC", "CCU2"):
+        return _OWN_PIN[port]
+    return _CARRY_PINS[port] if cell.mode == "CCU2" else ANY_PIN

@@ -1,0 +1,24 @@
+"""Whether a stored point is what today's core, flow and settings would give."""
+
+from collections.abc import Iterator
+
+from sha3hw.records import Point, Results
+from sha3hw.sweep.jobs import Outcome
+from sha3hw.sweep.measure import NOT_ROUTED_YET, UNTIL_SYNTH
+from sha3hw.sweep.settings import Settings
+
+
+def why_stale(
+    point: Point, stored: Results, circuit: Outcome, flow_fingerprint: str, settings: Settings
+) -> Iterator[str]:
+    """`circuit` is the outcome of elaborating the design today."""
+    if not circuit.ok:
+        yield f"the core does not elaborate ({circuit.reason})"
+    elif circuit.value != point.design_fingerprint:
+        yield "the core has changed"
+    if flow_fingerprint != point.flow_fingerprint:
+        yield "the flow has changed"
+    if stored.options != settings.options():
+        yield "the config's settings have changed"
+    if point.reason in (NOT_ROUTED_YET, UNTIL_SYNTH) and settings.until == "route":
+        yield "it was not routed"
