@@ -5,7 +5,7 @@ designs:
   - hash: luffa-256
     stages: [1, 2, 3]
   - hash: bmw-256
-    stages: [1, 9, 36]
+    stages: [1, 9, 24, 36]
   - hash: [keccak-r2-256, luffa-256, bmw-256]
     preset: mmh
 targets: [ecp5-85k]

@@ -64,7 +64,9 @@ def route(core: Module, target: Target, placement: str, seed: int, job: Job) -> 
         except StageFailure as failure:
             if stalls and _NO_ROOM.search(failure.reason):
                 break  # It did fit, before it was given more room.
-            raise _classified(failure) from None
+            if not (attempt.settings and _NO_ROUTE.search(failure.reason)):
+                raise _classified(failure) from None
+            stalls.append("nextpnr found no way past our routes")
         else:
             mhz, path = read_report(job.read(REPORT), wrapped)
             return Routed(Timing(mhz, path, attempt.placer, retries, job.usage), arguments)

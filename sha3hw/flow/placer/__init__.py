@@ -20,7 +20,7 @@ __all__ = [
     "route",
 ]
 
-REVISION = 3
+REVISION = 4
 """Goes up whenever the same netlist, settings and seed give another placement or routing."""
 
 

@@ -23,7 +23,8 @@ from .trees import Trees
 from .wires import KIND_MASK, NAMES, tile_of
 
 FURTHER_ROUNDS = 4
-_WEAK = 1
+_FIRM = 3
+"""nextpnr may drop a wire of this strength that leads nowhere, but gives it to no other net."""
 _NEXTPNR_SETTINGS = {
     "router": "router1",
     # On reloading a netlist nextpnr forgets which LUTs may not have their inputs swapped.
@@ -36,7 +37,7 @@ def route_netlist(
 ) -> Routing:
     module, device = top_module(document), find_device(device_name)
     netlist = read_netlist(module)
-    arcs, period = Arcs(netlist), 0.0
+    arcs, period = Arcs(netlist, device), 0.0
     if arcs.connections:
         database, paths = read_database(device), Paths(netlist, arcs.connections)
         fabric = build_fabric(database, tile_of(np.append(arcs.source, arcs.sink)))
@@ -45,8 +46,9 @@ def route_netlist(
         trees = negotiation.run(round(FURTHER_ROUNDS * settings.effort))
         period = paths.period(trees.delay)
         routes = dict(zip(arcs.nets.tolist(), _routes(trees, fabric), strict=True))
+        written = routes.keys() & arcs.from_logic.keys()
         for net in module.get("netnames", {}).values():
-            if len(net["bits"]) == 1 and net["bits"][0] in routes:
+            if len(net["bits"]) == 1 and net["bits"][0] in written:
                 net["attributes"]["ROUTING"] = routes[net["bits"][0]]
     module.setdefault("settings", {}).update(_NEXTPNR_SETTINGS)
     pack_again = mark_carry_slices(module, netlist)
@@ -64,12 +66,12 @@ def _routes(trees: Trees, fabric: Fabric) -> list[str]:
     switch = tile_of(driven) - to
     columns = [*switch, *(tile_of(feeding) - switch), feeding & KIND_MASK, *to, driven & KIND_MASK]
     steps = [
-        f";X{x}/Y{y}/{from_x}_{from_y}_{NAMES[source]}->{to_x}_{to_y}_{NAMES[sink]};{_WEAK}"
+        f";X{x}/Y{y}/{from_x}_{from_y}_{NAMES[source]}->{to_x}_{to_y}_{NAMES[sink]};{_FIRM}"
         for x, y, from_x, from_y, source, to_x, to_y, sink in np.transpose(columns).tolist()
     ]
     sources = driven[trees.start]
     nets = np.transpose([*tile_of(sources), sources & KIND_MASK, trees.start, trees.size])
     return [
-        ";".join([f"X{x}/Y{y}/{NAMES[kind]};;{_WEAK}", *steps[start + 1 : start + size]])
+        ";".join([f"X{x}/Y{y}/{NAMES[kind]};;{_FIRM}", *steps[start + 1 : start + size]])
         for x, y, kind, start, size in nets.tolist()
     ]

@@ -1,49 +1,84 @@
 """What is to be routed: an *arc* from a logic cell's output to each input that it drives.
 
-Clocks, pads and hard cells, and the wires within a RAM or a wide multiplexer, are left to nextpnr.
+Clocks, and the wires within a RAM or a wide multiplexer, are left to nextpnr. So are the arcs of
+pads and hard cells, but each gets a route to a track nearby, to keep a way free for it.
 """
 
 import re
 
 import numpy as np
 
+from ..device import Device, bel_tile
 from ..netlist import CLOCK_PORTS, DEDICATED_PORTS, LOGIC, LUT, RAM_WRITE, Cell, Netlist
 from ..settings import Unplaceable
-from .wires import CARRIES_IN, CARRIES_OUT, wire_number
+from .wires import CARRIES_IN, CARRIES_OUT, DOUBLE_TRACKS, wire_number
 
 _PLACE = re.compile(r"X(\d+)/Y(\d+)/SLICE([A-D])\.(?:K|FF|RAMW)([01]?)")
 _OWN_PIN = {"A": 1, "B": 2, "C": 4, "D": 8}
 _CARRY_PINS = {"A": 3, "B": 3, "C": 12, "D": 12}
 """A carry cell generates from A and B alone, so its inputs may only swap in these pairs."""
 ANY_PIN = 15
+EDGE = 4
+"""Closer to the edge of the chip, some tracks lead nowhere."""
 _LEFT_TO_NEXTPNR = CLOCK_PORTS | DEDICATED_PORTS - {"DI", "FCI"}
 
 
 class Arcs:
     """Sorted by net. `pins` says by which of a LUT's inputs each may enter, as bits."""
 
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, netlist: Netlist, device: Device) -> None:
         cells = netlist.cells
         places = {index: _place(cell) for index, cell in enumerate(cells) if cell.kind in LOGIC}
-        sources = {
+        self.from_logic = {
             net: _source(port, *place)
             for index, place in places.items()
             for port, net in cells[index].outputs.items()
             if port in ("F", "FCO", "OFX", "Q")
         }
+        from_hard = {net for net, index in netlist.driver.items() if index not in places}
         found = sorted(
             (net, index, port)
-            for index in places
-            for port, net in cells[index].inputs.items()
-            if net in sources and port not in _LEFT_TO_NEXTPNR
+            for index, cell in enumerate(cells)
+            for port, net in cell.inputs.items()
+            if net in self.from_logic or (net in from_hard and index in places)
+            if port not in _LEFT_TO_NEXTPNR and "CLK" not in port
         )
+        landings = _Landings(device)
         self.connections = [(index, port) for _, index, port in found]
         self.general = np.array([port not in DEDICATED_PORTS for _, _, port in found], bool)
-        self.sink = np.array([_sink(cells[i], port, *places[i]) for _, i, port in found], np.int32)
-        self.pins = np.array([_pins(cells[i], port, sources) for _, i, port in found], np.uint8)
+        sinks = [
+            _sink(cells[i], port, *places[i]) if i in places else landings.near(cells[i])
+            for i, port in self.connections
+        ]
+        self.sink = np.array(sinks, np.int32)
+        pins = [_pins(cells[i], port, self.from_logic) for i, port in self.connections]
+        self.pins = np.array(pins, np.uint8)
         self.nets, first = np.unique(np.array([arc[0] for arc in found], int), return_index=True)
         self.first = np.append(first, len(found)).astype(np.int32)
-        self.source = np.array([sources[net] for net in self.nets.tolist()], np.int32)
+        sources = [
+            self.from_logic.get(net) or landings.near(cells[netlist.driver[net]])
+            for net in self.nets.tolist()
+        ]
+        self.source = np.array(sources, np.int32)
+
+
+class _Landings:
+    """Tracks that stand in for the pins of pads and hard cells, a different one for each."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._taken: set[int] = set()
+
+    def near(self, cell: Cell) -> int:
+        x, y = bel_tile(cell.bound_to or "")
+        columns = range(EDGE, self._device.width - EDGE)
+        y = min(max(y, EDGE), self._device.height - EDGE - 1)
+        for column in sorted(columns, key=lambda column: abs(column - x)):
+            for name in DOUBLE_TRACKS[::3]:
+                if (wire := wire_number(column, y, name)) not in self._taken:
+                    self._taken.add(wire)
+                    return wire
+        raise Unplaceable(f"too many connections crowd round `{cell.name}`")
 
 
 def _place(cell: Cell) -> tuple[int, int, int]:

@@ -24,7 +24,7 @@ _SLOTS, _SLICES = range(8), range(4)
 _WAYS = ("H{}E", "H{}W", "V{}N", "V{}S")
 _SHORT = _each(("H00L0", "H00R0", "V00T0", "V00B0", "H01W0", "V01S0"), "01", ("00",))
 _SHORT += _each(("H01E0", "V01N0"), "01", ("01",))
-_DOUBLE = _each(tuple(way.format("02") for way in _WAYS), "0", range(8), ("01",))
+DOUBLE_TRACKS = _each(tuple(way.format("02") for way in _WAYS), "0", range(8), ("01",))
 _LONG = _each(tuple(way.format("06") for way in _WAYS), "0", range(4), ("03",))
 _OUTPUTS = _each("FQ", _SLOTS)
 CARRIES_IN = ["FCI", "FCIA1", "FCIB", "FCIB1", "FCIC", "FCIC1", "FCID", "FCID1"]
@@ -37,7 +37,15 @@ _PINS += [*_each(("DI",), _SLOTS), "FCO", "HFIE0000", "FCI"]
 _SINKS = [*_each("ABCDM", _SLOTS), *_each(("CE", "LSR"), _SLICES), "WRE0", "WRE1"]
 _SINKS += [*_each(("DI",), _SLOTS), *CARRIES_IN[::2]]
 
-NAMES = [*_SHORT, *_DOUBLE, *_LONG, *_OUTPUTS, *_SOURCES, *_PINS, *(f"{s}_SLICE" for s in _SINKS)]
+NAMES = [
+    *_SHORT,
+    *DOUBLE_TRACKS,
+    *_LONG,
+    *_OUTPUTS,
+    *_SOURCES,
+    *_PINS,
+    *(f"{s}_SLICE" for s in _SINKS),
+]
 KINDS = {name: kind for kind, name in enumerate(NAMES)}
 FIRST_PIN = KINDS[_PINS[0]]
 """A search runs forward from the source over the kinds below this, and back over the others."""
