@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sha3hw.flow.placer import PlacerSettings, Unplaceable, Unroutable, place, route
 from sha3hw.flow.placer.device import DEVICES, Device
-from sha3hw.flow.placer.router import database
+from sha3hw.flow.placer.router import database, urgency
 from tests.flow.placer.packed import Packed, jumble, mesh, tile_of
 
 QUICK = PlacerSettings(effort=0.25)
@@ -61,15 +61,12 @@ def test_the_seed_decides_the_routes():
     assert first == again != other
 
 
-def test_the_latest_input_gets_the_fastest_pin():
-    packed = Packed()
-    net = packed.flip_flop()
-    chain = [net := packed.lut(net, *(packed.flip_flop() for _ in range(3))) for _ in range(8)]
-    packed.flip_flop(DI=net)
-    place(packed.document, "25k")
-    route(packed.document, "25k")
-    pins = [routes(packed)[net][-2][2][0] for net in chain[1:-1]]
-    assert pins.count("D") >= 4 and not set(pins) & set("AB")
+def test_urgency_makes_the_routes_faster(monkeypatch):
+    placed = mesh(12)
+    place(placed.document, "25k", QUICK)
+    timed = route(copy.deepcopy(placed.document), "25k").estimated_mhz
+    monkeypatch.setattr(urgency, "MOST_URGENT", 0.0)
+    assert timed > 1.1 * route(placed.document, "25k").estimated_mhz
 
 
 def test_too_many_nets_for_the_wires_end_the_negotiation():
