@@ -1,0 +1,10 @@
+# The most efficient single- and multi-message design of each hash of mmh.yaml.
+designs:
+  - keccak-r2-256:gmu
+  - keccak-r2-256:stages=2
+  - luffa-256:smh
+  - luffa-256:stages=3
+  - bmw-256:smh
+  - bmw-256:stages=24
+targets: [ecp5-85k]
+seeds: 3
