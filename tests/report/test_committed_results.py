@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from sha3hw import load_results
 from sha3hw.report import findings
 from sha3hw.report.formats import FORMATS
 
@@ -21,7 +22,18 @@ def test_each_sweep_renders_in_its_styles(sha3hw, sweep):
             assert sha3hw("report", folder, "--style", style, "--format", name, "--published")
 
 
-@pytest.mark.skipif(not SWEEPS, reason="there are no committed results")
+def test_the_readme_repeats_the_committed_figures():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for row in load_results(ROOT / "results" / "mmh").itertuples():
+        assert f"| {row.algorithm} | {row.method} | {row.mhz:.1f} | " in readme
+        assert f" | {row.area:,.0f} | {row.throughput_gbps:.2f} | {row.efficiency:.2f} |" in readme
+
+
+def test_the_main_results_come_from_todays_cores_and_flow(sha3hw):
+    config, folder = ROOT / "configs" / "mmh.yaml", ROOT / "results" / "mmh"
+    assert "all up to date" in sha3hw("sweep", config, "--out", folder, "--check-stale")
+
+
 def test_the_findings_are_those_of_the_committed_results():
     page = ROOT / "docs" / "findings.md"
     rebuilt = findings.updated(page, findings.markdown_page(ROOT / "results"))
