@@ -1,4 +1,5 @@
 # The six cores of mmh.yaml on the devices of Akin et al., on open ones, and in standard cells.
+# The committed results give BMW on Nexus and Gowin five minutes to route: `--timeout 5m`.
 designs:
   - hash: [keccak-r2-256, luffa-256, bmw-256]
     preset: [smh, mmh]
