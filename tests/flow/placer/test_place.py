@@ -55,18 +55,18 @@ def test_room_spreads_the_design():
 
 
 def test_timing_shortens_the_longest_path():
-    def mhz(timing):
+    def mhz(timing, seed):
         packed = mesh(24)
         corners = [packed.state[p] for p in ((0, 0), (23, 23), (0, 23), (23, 0), (12, 12))]
         net = None
         for corner in corners * 2:
             net = packed.lut(net, corner)
         packed.flip_flop(DI=net)
-        return place(
-            packed.document, "25k", PlacerSettings(timing=timing, effort=0.5)
-        ).estimated_mhz
+        chosen = PlacerSettings(timing=timing, effort=0.5)
+        return place(packed.document, "25k", chosen, seed).estimated_mhz
 
-    assert mhz(timing=True) > 1.05 * mhz(timing=False)
+    timed, blind = ([mhz(timing, seed) for seed in range(5)] for timing in (True, False))
+    assert sum(timed) > 1.05 * sum(blind)
 
 
 @pytest.fixture
