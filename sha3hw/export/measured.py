@@ -15,8 +15,14 @@ USUAL_FOLDER = Path("results")
 @dataclass(frozen=True)
 class Measurement:
     point: Point
-    recipe: str
-    placer: str
+
+    @property
+    def recipe(self) -> str:
+        return self.point.settings.recipe
+
+    @property
+    def placer(self) -> str:
+        return self.point.settings.placer
 
     @property
     def is_of_this_flow(self) -> bool:
@@ -45,17 +51,15 @@ def find_measured(name: str, fingerprint: str, folders: Sequence[Path]) -> Measu
             if point.design_fingerprint != fingerprint:
                 found.stale += 1
                 continue
-            options = results.options | (point.search.settings if point.search else {})
-            recipe, placer = (str(options.get(key, "default")) for key in ("recipe", "placer"))
-            row = Measurement(point, recipe, placer)
-            rival = best.setdefault((point.target.name, recipe, placer), row)
-            if (row.is_of_this_flow, len(point.runs)) > (
-                rival.is_of_this_flow,
-                len(rival.point.runs),
-            ):
-                best[point.target.name, recipe, placer] = row
+            row = Measurement(point)
+            key = point.target.name, row.recipe, row.placer
+            best[key] = max(best.get(key, row), row, key=_weight)
     found.rows = [best[key] for key in sorted(best)]
     return found
+
+
+def _weight(row: Measurement) -> tuple[bool, int]:
+    return row.is_of_this_flow, len(row.point.runs)
 
 
 def _read(folders: Sequence[Path]) -> list[Results]:

@@ -90,6 +90,15 @@ class CurvePoint(Record):
     target_ns: float | None = None
 
 
+class Options(Record):
+    """The config's settings as they applied to one point; a target has only some recipes."""
+
+    recipe: str = "default"
+    placer: str = "default"
+    seeds: PositiveInt = 1
+    search: dict[str, Any] | None = None  # its goal and budget
+
+
 class Search(Record):
     """Marks a point as the best of a search, and keeps what the default settings gave."""
 
@@ -122,6 +131,7 @@ class Point(Record):
     dropped: bool = False  # no longer in the config: kept, but shown in no table
     design_fingerprint: str = ""
     flow_fingerprint: str = ""
+    options: Options = Options()
 
     cycles: Cycles | None = None
     resources: Resources | None = None
@@ -146,6 +156,11 @@ class Point(Record):
     @property
     def failed(self) -> bool:
         return self.status not in ANSWERS
+
+    @property
+    def settings(self) -> Options:
+        """The recipe and placer that gave the figures: after a search, the winner's."""
+        return self.options.model_copy(update=self.search.settings) if self.search else self.options
 
     @property
     def area(self) -> float | None:
@@ -199,7 +214,7 @@ class Results(Record):
     name: str  # of the config: "mmh"
     config: dict[str, Any] = {}
     tools: dict[str, str] = {}  # name: version
-    options: dict[str, Any] = {}  # whatever changes a figure; not -j, not folders
+    options: dict[str, Any] = {}  # of the latest run: whatever changes a figure; not -j
     seeds: list[int] = []
     pending: NonNegativeInt = 0  # points of the config that have not ended yet
     points: list[Point] = []  # in the config's order, then the dropped ones

@@ -116,6 +116,7 @@ def _target_note(points: Sequence[Point]) -> str:
     grade = f", speed grade {target.speed_grade}" if target.speed_grade else ""
     counting = f", where {target.counted.rstrip('.')}" if target.counted else ""
     note = f"{target.name}: {target.technology}{grade}. Area is in {target.area_unit}{counting}."
+    note += _other_settings(points)
     placers = grouped((run.placer for point in points for run in point.runs if run.placer), str)
     if not any(point.runs for point in points):
         return note
@@ -124,6 +125,15 @@ def _target_note(points: Sequence[Point]) -> str:
     return f"{note} Frequency is after routing" + (
         f" (placer: {listed(placers)})." if placers else "."
     )
+
+
+def _other_settings(points: Sequence[Point]) -> str:
+    note = ""
+    for name in ("recipe", "placer"):
+        values = list(dict.fromkeys(getattr(point.options, name) for point in points))
+        if values != ["default"]:
+            note += f" Setting for the {name}: {listed(values)}."
+    return note
 
 
 def _what_is_counted(points: Sequence[Point]) -> str:

@@ -18,6 +18,7 @@ def run_sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
     retry_failed: bool = False,
+    only_stale: bool = False,
     quiet: bool = False,
     **keys: Any,
 ) -> "pandas.DataFrame":
@@ -43,5 +44,5 @@ def run_sweep(
         checked = config_from_data(UNNAMED, {"designs": designs, **keys})
     folder = run.default_folder(checked) if out is None else Path(out)
     progress = Progress() if quiet else console_progress()
-    run.execute(checked, folder, progress, jobs, scheduler, retry_failed)
+    run.execute(checked, folder, progress, jobs, scheduler, retry_failed, only_stale)
     return load_results(folder)

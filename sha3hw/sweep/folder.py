@@ -11,9 +11,10 @@ from sha3hw import flow
 from sha3hw.errors import InputError
 from sha3hw.records import Point, Results, read_results, write_results
 from sha3hw.sweep.config import Config, Pair
-from sha3hw.sweep.freshness import why_stale
+from sha3hw.sweep.freshness import Origin, why_stale
 from sha3hw.sweep.jobs import Outcome
 from sha3hw.sweep.measure import UNTIL_SYNTH
+from sha3hw.sweep.planner import Planner
 
 
 @contextmanager
@@ -72,17 +73,19 @@ class Folder:
                 f"{error}\nIt was left as it is. Move it away, or choose another folder with --out."
             ) from None
 
-    def up_to_date(self, pair: Pair, circuit: Outcome, flow_fingerprint: str) -> Point | None:
-        """The stored point, unless it failed or today's cores and tools may give another."""
-        old = self._old.get(pair.key)
+    def _keepable(self, key: tuple[str, str]) -> Point | None:
+        """The stored point, unless it failed or came from other tools."""
+        old = self._old.get(key)
         if not old or old.failed or other_tools(self.before.tools, self._tools):
             return None
-        untimed = old.status == "area-only" and flow.can_time(pair.target)
-        if untimed or any(
-            why_stale(old, self.before, circuit, flow_fingerprint, self._config.settings)
-        ):
-            return None
         return old.model_copy(update={"dropped": False})
+
+    def up_to_date(self, pair: Pair, circuit: Outcome, planner: Planner) -> Point | None:
+        """The stored point, if measuring it today would give the same."""
+        old = self._keepable(pair.key)
+        if not old or any(why_stale(old, pair, circuit, planner, self._config.settings)):
+            return None
+        return None if old.status == "area-only" and planner.can_time(pair.target) else old
 
     def add_area(self, point: Point) -> None:
         """Stands in until the point ends, but never for figures that the folder already has."""
@@ -92,22 +95,12 @@ class Folder:
 
     def add(self, point: Point) -> Point:
         """Returns the record that stands, which after `--until synth` may be the routed one."""
-        if point.reason == UNTIL_SYNTH and self._routed_before(point):
-            point = self._old[point.key].model_copy(update={"dropped": False})
+        old = self._keepable(point.key) if point.reason == UNTIL_SYNTH else None
+        if old and old.status == "ok" and Origin.of(old) == Origin.of(point):
+            point = old
         self._ended[point.key] = point
         self._unsaved = True
         return point
-
-    def _routed_before(self, point: Point) -> bool:
-        old = self._old.get(point.key)
-        same = ("design_fingerprint", "flow_fingerprint", "cycles", "resources", "target")
-        return (
-            old is not None
-            and old.status == "ok"
-            and self.before.options == self._config.settings.options()
-            and not other_tools(self.before.tools, self._tools)
-            and all(getattr(old, name) == getattr(point, name) for name in same)
-        )
 
     def save_soon(self) -> None:
         """At once, unless the file is so large that saving would take over a tenth of the time."""
@@ -134,13 +127,12 @@ class Folder:
                 carried = True
         points += [point.model_copy(update={"dropped": True}) for point in old.values()]
         settings = self._config.settings
-        mixed = carried and self.before.options != settings.options()
         return Results(
             name=self._config.name,
             config=self._config.document,
             # While rows of an earlier run remain, so does the note that its tools differed.
             tools=self._tools | self.before.tools if carried else self._tools,
-            options={} if mixed else settings.options(),
+            options=settings.options(),
             seeds=list(range(1, settings.seeds + 1)),
             pending=len(self._keys) - len(self._ended),
             points=points,

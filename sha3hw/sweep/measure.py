@@ -17,9 +17,14 @@ NOT_ROUTED_YET = "not routed yet"
 UNTIL_SYNTH = "stopped after synthesis, as asked"
 
 
-def choice(wanted: str, offered: tuple[str, ...]) -> str:
-    """A recipe or a placer applies to the targets that have it."""
-    return wanted if wanted in offered else "default"
+def options_for(settings: Settings, target: flow.Target) -> records.Options:
+    """A recipe or a placer applies to the targets that have it, and seeds to routed ones."""
+    return records.Options(
+        recipe=settings.recipe if settings.recipe in flow.recipes(target) else "default",
+        placer=settings.placer if settings.placer in flow.placements(target) else "default",
+        seeds=settings.seeds if target.timing == "routed" else 1,
+        search=settings.search.model_dump() if settings.search else None,
+    )
 
 
 class Measurement:
@@ -27,6 +32,7 @@ class Measurement:
         self.pair = pair
         self.settings = settings
         self.planner = planner
+        self._options = options_for(settings, pair.target)
         self.failures: list[Failure] = []
         """All that went wrong, even where the point still has figures."""
         self._found: dict[str, Any] = {}
@@ -55,16 +61,12 @@ class Measurement:
         self._found["cycles"] = checked.value
 
         steps = Steps(self.planner, self.pair, circuit)
-        trial = Trial(
-            choice(self.settings.recipe, flow.recipes(target)),
-            choice(self.settings.placer, flow.placements(target)),
-        )
+        trial = Trial(self._options.recipe, self._options.placer)
         yield from steps.synthesise([trial])
         timed = self.settings.until == "route" and self.planner.can_time(target)
         if timed and not trial.stopped_by:
             on_area(self._point("area-only", NOT_ROUTED_YET, resources=trial.resources))
-            seeds = self.settings.seeds if target.timing == "routed" else 1
-            yield from steps.route([trial] * seeds)
+            yield from steps.route([trial] * self._options.seeds)
         if self.settings.search and trial.resources:
             trial = yield from self._search(steps, trial, timed)
         return (yield from self._conclude(steps, trial, timed))
@@ -142,5 +144,6 @@ class Measurement:
             "status": status,
             "reason": reason,
             "flow_fingerprint": self.planner.flow_fingerprint(target),
+            "options": self._options,
         }
         return records.Point.model_validate(fields | self._found | figures)

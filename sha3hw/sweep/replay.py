@@ -11,7 +11,6 @@ from sha3hw.records import Point, Results, read_results
 from sha3hw.sweep.cache import file_name
 from sha3hw.sweep.config import Pair, config_from_data, load_config
 from sha3hw.sweep.folder import other_tools
-from sha3hw.sweep.measure import choice
 from sha3hw.sweep.run import tool_versions
 
 
@@ -45,9 +44,7 @@ def write_replay(
     if warning := other_tools(results.tools, tool_versions([pair.target])):
         notify(warning)
 
-    options = point.search.settings if point.search else results.options
-    recipe = choice(options.get("recipe", ""), flow.recipes(pair.target))
-    placer = choice(options.get("placer", ""), flow.placements(pair.target))
+    recipe, placer = point.settings.recipe, point.settings.placer
     if seed is None:
         seed = point.median_run.seed if point.median_run else 1
     flow.warm([pair.target], notify=notify)

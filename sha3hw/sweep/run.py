@@ -62,7 +62,7 @@ def execute(
     def plan(pair: Pair) -> Plan[None]:
         if only_stale:
             [circuit] = yield [planner.elaborate(pair.design)]
-            if kept := folder.up_to_date(pair, circuit, planner.flow_fingerprint(pair.target)):
+            if kept := folder.up_to_date(pair, circuit, planner):
                 progress.point_ended(folder.add(kept))
                 return
         measurement = Measurement(pair, config.settings, planner)

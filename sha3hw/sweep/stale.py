@@ -36,8 +36,7 @@ def find_stale(config: Config, out: Path, progress: Progress, jobs: int | None =
     )
 
     def reasons(pair: Pair, point: Point) -> Iterator[str]:
-        circuit, today = circuits[pair.design.name], planner.flow_fingerprint(pair.target)
-        return why_stale(point, results, circuit, today, config.settings)
+        return why_stale(point, pair, circuits[pair.design.name], planner, config.settings)
 
     lines = []
     for pair in config.pairs:

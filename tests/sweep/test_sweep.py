@@ -75,6 +75,22 @@ def test_only_stale_needs_no_cache_to_keep_a_row_and_measures_a_changed_core(pro
     assert stages_run(project.sweep("--only-stale", status=1)) == ["elaborate", "check"]
 
 
+def test_each_point_remembers_its_own_settings(project):
+    project.sweep("--target", "ecp5-45k", "--recipe", "stock", "--until", "synth")
+    assert [point["options"]["recipe"] for point in project.stored()["points"]] == [
+        "stock",
+        "default",
+    ]
+    assert project.rows()[0]["recipe"] == "stock"
+    assert b"Setting for the recipe: stock." in project.files()["table2.md"]
+    stale = project.sweep("--target", "ecp5-45k", "--until", "synth", "--check-stale", status=1)
+    assert "settings have changed" in stale
+
+    shutil.rmtree(project.cache)
+    assert stages_run(project.sweep("--only-stale")) == ["elaborate"]
+    assert b"Setting for the" not in project.files()["table2.md"]
+
+
 def test_a_dropped_point_is_kept_but_not_shown(project):
     project.sweep("--target", "ecp5-45k", "--until", "synth")
     assert [(row["target"], row["status"]) for row in project.rows()] == [("ecp5-45k", "area-only")]
