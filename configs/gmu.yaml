@@ -18,3 +18,4 @@ groups:
       - bmw-512:gmu,interface=fifo,io_ratio=16
       - simd-512:gmu,interface=fifo,io_ratio=2
     targets: [ecp5-85k]
+timeout: {route: 15m}  # nextpnr does not get the widest adder networks routed on Nexus

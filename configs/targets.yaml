@@ -1,6 +1,6 @@
 # The six cores of mmh.yaml on the devices of Akin et al., on open ones, and in standard cells.
-# The committed results give BMW on Nexus and Gowin five minutes to route: `--timeout 5m`.
 designs:
   - hash: [keccak-r2-256, luffa-256, bmw-256]
     preset: [smh, mmh]
 targets: [ecp5-85k, nexus-40, gowin-gw2a18, spartan3, virtex2, virtex4, osu018]
+timeout: {route: 15m}  # nextpnr does not get BMW routed on Nexus or Gowin

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sha3hw.flow.placer import PlacerSettings, Unplaceable, Unroutable, place, route
 from sha3hw.flow.placer.device import DEVICES, Device
-from sha3hw.flow.placer.router import database, urgency
+from sha3hw.flow.placer.router import database, negotiation, urgency
 from tests.flow.placer.packed import Packed, jumble, mesh, tile_of
 
 QUICK = PlacerSettings(effort=0.25)
@@ -67,6 +67,16 @@ def test_urgency_makes_the_routes_faster(monkeypatch):
     timed = route(copy.deepcopy(placed.document), "25k").estimated_mhz
     monkeypatch.setattr(urgency, "MOST_URGENT", 0.0)
     assert timed > 1.1 * route(placed.document, "25k").estimated_mhz
+
+
+def test_a_jam_gives_up_speed_and_still_ends_in_legal_routes(monkeypatch):
+    placed = mesh(12)
+    place(placed.document, "25k", QUICK)
+    timed = route(copy.deepcopy(placed.document), "25k").estimated_mhz
+    monkeypatch.setattr(negotiation, "JAMMED_FROM", 1)
+    assert route(placed.document, "25k").estimated_mhz < timed
+    everything = [wire for wires in routes(placed).values() for wire in wires]
+    assert len(set(everything)) == len(everything) > 0
 
 
 def test_too_many_nets_for_the_wires_end_the_negotiation():

@@ -32,6 +32,11 @@ def lookahead(database: Database, device: Device) -> NDArray[np.int16]:
     return np.minimum(near, UNREACHABLE).astype(np.int16)
 
 
+def greedier(ahead: NDArray[np.int16], factor: float) -> NDArray[np.int16]:
+    """For a chip whose wires have all become dearer, where the empty chip's prices guide little."""
+    return np.minimum(ahead * np.float32(factor), UNREACHABLE).astype(np.int16)
+
+
 def _typical_switches(database: Database, device: Device) -> Ints:
     """Rows of: from kind, to kind, the step in x and y, and timing. Those of one logic tile."""
     x, y = device.width // 3, device.hard_rows[1] - LONG_SPAN

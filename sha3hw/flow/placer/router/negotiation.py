@@ -9,6 +9,7 @@ import numpy as np
 from ..paths import Paths
 from ..settings import Unroutable
 from .arcs import Arcs
+from .lookahead import greedier
 from .search import Chip
 from .trees import Demands, Trees, no_trees, raise_tolls, regrow
 from .urgency import Urgency
@@ -28,6 +29,10 @@ PATIENCE = 6
 ENDGAME_CLAIMS, ENDGAME_PATIENCE = 300, 100
 """The last few make for quick passes, and often take many."""
 
+JAMMED_FROM = 10_000_000
+"""Wires searched in one pass. Tracks are then too scarce for anyone to ask for the fast ones."""
+JAMMED_GREED = 1.5
+
 
 class Negotiation:
     def __init__(self, chip: Chip, arcs: Arcs, paths: Paths, random: np.random.Generator) -> None:
@@ -40,11 +45,12 @@ class Negotiation:
         self._trees.delay[:] = least_delay + USUAL_DETOUR * arcs.general
         self._urgency = Urgency(paths, least_price.sum())
         self._passes = 0
+        self._jammed = False
 
     def run(self, further_rounds: int) -> Trees:
         self._round(FIRST_PRESSURE)
         best = self._snapshot()
-        for _ in range(further_rounds):
+        for _ in range(0 if self._jammed else further_rounds):
             try:
                 self._round(LATER_PRESSURE)
             except Unroutable:
@@ -60,7 +66,9 @@ class Negotiation:
     def _round(self, pressure: float) -> None:
         low, low_at = np.inf, self._passes
         while disputed := self._pass(pressure):
-            if disputed <= PROGRESS * low or (pressure < RETRIES_END_AT and low <= ENDGAME_CLAIMS):
+            # Retrying the late arcs keeps a few claims in dispute, which is no stall.
+            retrying = pressure < RETRIES_END_AT and low <= ENDGAME_CLAIMS
+            if disputed <= PROGRESS * low or retrying:
                 low, low_at = min(low, disputed), self._passes
             if self._passes - low_at >= (PATIENCE if low > ENDGAME_CLAIMS else ENDGAME_PATIENCE):
                 raise Unroutable(f"{disputed:,} wires overused after {self._passes} passes")
@@ -69,10 +77,16 @@ class Negotiation:
     def _pass(self, pressure: float) -> int:
         urgency, again = self._urgency.judge(self._trees.delay, self._passes >= SETTLED_AFTER)
         again &= pressure < RETRIES_END_AT
+        if self._jammed:
+            urgency, again = np.zeros_like(urgency), np.zeros_like(again)
         order = self._random.permutation(len(self._demands.source))
         old, new = self._trees, self._spare
+        self._chip.work[0] = 0
         if not regrow(self._chip, self._demands, old, new, order, again, urgency, pressure):
             raise Unroutable("a connection has no path")
         self._trees, self._spare = new, old
         self._passes += 1
+        if self._chip.work[0] >= JAMMED_FROM and not self._jammed:
+            self._jammed = True
+            self._chip = self._chip._replace(ahead=greedier(self._chip.ahead, JAMMED_GREED))
         return raise_tolls(self._chip.wires, new, TOLL_STEP)

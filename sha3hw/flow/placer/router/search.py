@@ -45,11 +45,13 @@ class Chip(NamedTuple):
     cone: NDArray
     visits: NDArray[np.int32]
     """One number: the mark of the latest search. A wire that it has left has one more."""
+    work: NDArray[np.int64]
+    """One number: how many wires the searches have gone through."""
 
 
 def empty_chip(fabric: Fabric, ahead: NDArray[np.int16]) -> Chip:
     wires, cone = np.zeros(len(fabric.first), WIRE), np.zeros(LARGEST_CONE, CONE)
-    return Chip(fabric, ahead, wires, cone, np.zeros(1, np.int32))
+    return Chip(fabric, ahead, wires, cone, np.zeros(1, np.int32), np.zeros(1, np.int64))
 
 
 @inlined
@@ -134,6 +136,7 @@ def _search(
         if wires[wire]["visit"] != visit:
             continue
         wires[wire]["visit"] = visit + 1
+        chip.work[0] += 1
         so_far = wires[wire]["cost"]
         for edge in range(first[wire], first[wire + 1]):
             other = edges[edge]["other"]
