@@ -1,6 +1,4 @@
 import csv
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
@@ -15,7 +13,6 @@ from sha3hw.report.formats.plain import markdown, terminal
 from sha3hw.report.selection import Selection
 from sha3hw.report.styles import STYLES
 from sha3hw.report.table import Column, Mark, Row, Table
-from tests.conftest import require
 from tests.report import synthetic
 from tests.report.synthetic import HOSTILE
 
@@ -75,23 +72,6 @@ def test_a_column_has_enough_decimals_for_its_smallest_figure():
     rows = [Row({"n": value}) for value in (12.3456, 0.0331, None)]
     text = markdown(Table("", [Column("n", "N", "", 2)], [rows]))
     assert text.replace("|", "").split()[2:] == ["12.346", "0.033", "–"]
-
-
-@pytest.fixture
-def typeset(tmp_path):
-    require(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex or pdftotext")
-
-    def run(source):
-        (tmp_path / "paper.tex").write_text(source, encoding="ascii")
-        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-        log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-        assert log.returncode == 0, log.stdout[-2000:]
-        assert "Float too large" not in log.stdout and "Overfull" not in log.stdout, log.stdout
-        return subprocess.check_output(
-            ["pdftotext", "-raw", "paper.pdf", "-"], cwd=tmp_path
-        ).decode()
-
-    return run
 
 
 def test_latex_compiles_alone_and_a_name_arrives_as_text(typeset):
