@@ -66,7 +66,7 @@ def verify_command(
     if len(verdict.wrong) > MISMATCHES_SHOWN:
         click.echo(f"and {len(verdict.wrong) - MISMATCHES_SHOWN} more")
     if verdict.skipped:
-        click.echo(f"{verdict.skipped} messages skipped: they are not whole bytes")
+        click.echo(f"{verdict.skipped} skipped: this bus carries whole bytes only")
     click.echo(f"{verdict.checked - len(verdict.wrong)} of {verdict.checked} messages match")
     sys.exit(1 if verdict.wrong else 0)
 

@@ -74,8 +74,9 @@ def _change(before: Point | None, after: Point | None, tolerance: float) -> Chan
             seeds = len(before.runs) > 1 or len(after.runs) > 1
             judged = "beyond the seeds' spread" if seeds else "(one seed: spread unknown)"
             weigh(before.mhz, after.mhz, f"faster {judged}", f"slower {judged}", True)
-    if not change.remarks and _details(before) != _details(after):
-        change.neutral.append("other LUT, flip-flop or seed figures")
+    if not change.remarks:
+        then, now = _details(before), _details(after)
+        change.neutral += [f"different {name}" for name in then if then[name] != now[name]]
     return change
 
 
@@ -96,9 +97,14 @@ def _costs(point: Point) -> dict[str, float]:
     return costs
 
 
-def _details(point: Point) -> tuple[object, ...]:
+def _details(point: Point) -> dict[str, object]:
+    """What can change while area and frequency stay."""
     used = point.resources
-    return used and (used.luts, used.ffs), sorted(run.mhz for run in point.runs)
+    return {
+        "LUT count": used and used.luts,
+        "flip-flop count": used and used.ffs,
+        "frequencies among the seeds": sorted(run.mhz for run in point.runs),
+    }
 
 
 def _spread(point: Point) -> float:
