@@ -33,6 +33,7 @@ table_format = click.option(
 published_flag = click.option("--published", is_flag=True, help="Add the papers' own figures.")
 picture_folder = click.option(
     "--out",
+    "-o",
     type=FOLDER,
     help="Folder for the pictures. Default: DIR, or here if there are several.",
 )
@@ -41,7 +42,9 @@ picture_folder = click.option(
 def selects_results(command: Command) -> Command:
     """The arguments that say which stored points a command works on."""
     for decorator in (
-        click.option("--target", "targets", multiple=True, help="Only this target. Repeatable."),
+        click.option(
+            "--target", "-t", "targets", multiple=True, help="Only this target. Repeatable."
+        ),
         click.option("--hash", "hashes", multiple=True, help="Only this hash. Repeatable."),
         click.argument(
             "folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
@@ -90,7 +93,7 @@ def _draw(chart: Chart, folder: Path, formats: Sequence[str]) -> None:
 )
 @table_format
 @published_flag
-@click.option("--out", type=FILE, help="Write to this file; its suffix implies the format.")
+@click.option("--out", "-o", type=FILE, help="Write to this file; its suffix implies the format.")
 def report_command(
     folders: Sequence[Path],
     hashes: Sequence[str],
@@ -147,7 +150,9 @@ def plot_command(
 
 @click.command("page")
 @selects_results
-@click.option("--out", type=FILE, help="Default: page.html in DIR, or here if there are several.")
+@click.option(
+    "--out", "-o", type=FILE, help="Default: page.html in DIR, or here if there are several."
+)
 def page_command(
     folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], out: Path | None
 ) -> None:

@@ -1,0 +1,90 @@
+"""What programs and stored results rely on. Add to these lists and files; never take away."""
+
+import inspect
+import json
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import sha3hw
+from sha3hw.cli import main
+from sha3hw.records import read_results
+
+STORED = sorted(Path(__file__).parent.glob("format-*.json"))
+
+SELECTING = "--hash --target -t"
+OPTIONS = {
+    "sweep": """--target -t --out -o --jobs -j --seeds --until --recipe --placer --search --budget
+        --timeout --retry-failed --scheduler --dry-run --check-stale --only-stale""",
+    "init": "",
+    "list": "",
+    "verify": "--vectors --limit --seed --simulator",
+    "hash": "--simulator",
+    "report": f"{SELECTING} --style --format --published --out -o",
+    "plot": f"{SELECTING} --kind --parameter --format --published --out -o",
+    "page": f"{SELECTING} --out -o",
+    "load": f"{SELECTING} --format --out -o",
+    "diff": "--fail-on-regression --tolerance --format",
+    "findings": "--update",
+    "pick": f"{SELECTING} --min-gbps --max-luts --max-ffs --clock --goal --workload --top",
+    "export": "--out -o --name --results",
+    "replay": "--target -t --seed --out -o --config",
+    "cache": "--prune",
+    "doctor": "",
+}
+NAMES = {
+    "sha3hw": "Design InputError load_results run_sweep",
+    "sha3hw.describe": """ADDERS Context Count Hash Machine Message Padding Parameter Phase Preset
+        Repeat Settings Trip Word cat constant constants divisors lookup mark pack pick
+        pick_distinct scratch select stages substitute total unpack unroll xor""",
+    "sha3hw.hashes.aes": "Bytes aes_round sbox_form",
+    "sha3hw.hashes.keccak": "sponge_padding",
+    "sha3hw.hashes.keccak.permutation": "LANE ROUNDS ROUND_CONSTANTS keccak_round",
+}
+OF_A_DESIGN = "name hash preset parameters block_bits digest_bits rounds messages component"
+OF_RUN_SWEEP = "config out jobs scheduler retry_failed only_stale quiet"
+COLUMNS = """design hash target status reason algorithm method preset external digest_bits
+    block_bits rounds messages_in_flight latency_cycles overhead_cycles cycles_per_block luts ffs
+    dsps brams area area_unit mhz mhz_best mhz_worst seeds throughput_gbps efficiency recipe
+    placer_setting placer retries critical_from critical_to logic_ns routing_ns searched
+    default_area default_mhz sweep parameters"""
+
+
+def missing(promised, present):
+    return set(promised.split()) - set(present)
+
+
+@pytest.mark.parametrize("command", OPTIONS)
+def test_a_command_keeps_its_options(command):
+    parameters = main.get_command(None, command).params
+    assert not missing(OPTIONS[command], (flag for each in parameters for flag in each.opts))
+
+
+@pytest.mark.parametrize("module", NAMES)
+def test_a_module_keeps_its_names(module):
+    assert [
+        name for name in NAMES[module].split() if not hasattr(import_module(module), name)
+    ] == []
+
+
+def test_a_design_and_a_sweep_keep_their_members():
+    assert not missing(OF_A_DESIGN, dir(sha3hw.Design.parse("sha3-256")))
+    assert not missing(OF_RUN_SWEEP, inspect.signature(sha3hw.run_sweep).parameters)
+
+
+def holds(opened, stored):
+    """A later format may add keys, at any depth."""
+    if isinstance(stored, dict):
+        return all(key in opened and holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_results_of_each_format_open_whole(path):
+    stored = json.loads(path.read_bytes())
+    del stored["format"]
+    assert holds(read_results(path).model_dump(mode="json"), stored)
+    assert not missing(COLUMNS, sha3hw.load_results(path).columns)
