@@ -47,10 +47,14 @@ def against_sha2(points: Sequence[Point]) -> dict[str, list[Pair]]:
     return grouped(pairs, lambda pair: pair.point.design)
 
 
+def in_mean(pairs: Sequence[Pair]) -> Sequence[Pair]:
+    """Standard cells count only for a design that is on no FPGA."""
+    return [pair for pair in pairs if not is_standard_cells(pair.point.target)] or pairs
+
+
 def overall(pairs: Sequence[Pair], metric: Metric) -> float:
-    """The geometric mean, each FPGA family counting once. Standard cells count only alone."""
-    fpgas = [pair for pair in pairs if not is_standard_cells(pair.point.target)]
-    families = grouped(fpgas or pairs, lambda pair: pair.point.target.family)
+    """The geometric mean, each family counting once."""
+    families = grouped(in_mean(pairs), lambda pair: pair.point.target.family)
     return geometric_mean(
         [geometric_mean([pair.ratio(metric) for pair in group]) for group in families.values()]
     )

@@ -18,6 +18,7 @@ class Column:
     decimals: int | None = None  # the fewest to show; None for text
     optional: bool = False  # left out when no row has a value
     code: bool = False  # a name that users type
+    as_printed: bool = False  # a paper's figures: more decimals would claim more than it did
     instead: str = ""  # a note that can stand for the column where width is scarce
 
     @property
@@ -147,8 +148,8 @@ def _places_for(value: float) -> int:
 
 def _decimals(column: Column, rows: list[Row]) -> int:
     """The same for a whole column, so that points align, and enough for its smallest figure."""
-    if not column.decimals:
-        return 0
+    if not column.decimals or column.as_printed:
+        return column.decimals or 0
     values = (row.cells.get(column.key) for row in rows)
     smallest = min(
         (abs(value) for value in values if isinstance(value, float) and value), default=0

@@ -1,5 +1,6 @@
 import pytest
 
+from sha3hw.records import CurvePoint
 from sha3hw.report import findings, published
 from tests.report import synthetic
 from tests.report.synthetic import CELLS, point, six, stored
@@ -94,6 +95,11 @@ def test_rankings_in_standard_cells(judge):
     ]
     assert judge("standard cells", tillich=field).verdict == "holds"
     assert judge("standard cells", tillich=upside_down).verdict == "does not hold"
+    fast_ends = [
+        slow.model_copy(update={"curve": [CurvePoint(area=1, mhz=1000 * fast.throughput_gbps)]})
+        for slow, fast in zip(upside_down, field, strict=True)
+    ]
+    assert judge("standard cells", tillich=fast_ends).verdict == "holds"
 
 
 @pytest.mark.parametrize(("jh", "verdict"), [(100.0, "holds"), (400.0, "does not hold")])

@@ -100,6 +100,12 @@ def test_efficiency_lines_join_designs_that_differ_only_in_the_parameter():
     assert panel.paths[0].points[1][1] == pytest.approx(1088 * 300 / 24 / 3000)
 
 
+def test_a_parameter_that_only_differs_between_hashes_gets_no_plot_unasked():
+    points = [point("bmw-256:gmu,io_ratio=8"), point("simd-512:gmu,io_ratio=2")]
+    assert [chart.name for chart in charts(points)] == ["throughput-area"]
+    assert [chart.name for chart in charts(points, [], ["io_ratio"])] == ["efficiency-io-ratio"]
+
+
 def test_a_parameter_of_words_gets_an_axis_of_words():
     points = [point(f"bmw-256:smh,adders={kind}") for kind in ("carry-chain", "carry-save")]
     [panel] = efficiency_against(points, "adders").panels
@@ -110,6 +116,13 @@ def test_the_normalised_plane_has_sha2_at_one_one():
     points = [point("sha2-256:gmu", 500, 100.0), point("jh-r2-256:gmu", 1500, 200.0)]
     [panel] = area.normalised_to_sha2(points).panels
     assert [(round(dot.x, 6), round(dot.y, 6)) for dot in panel.dots] == [(1, 1), (3, 2)]
+
+
+def test_the_normalised_plane_names_the_designs_that_lack_a_target():
+    other = synthetic.ECP5.model_copy(update={"name": "nexus-40", "family": "nexus"})
+    points = [point("sha2-256:gmu"), point("sha2-256:gmu", target=other), point("luffa-256:gmu")]
+    [panel] = area.normalised_to_sha2(points).panels
+    assert panel.remark == "From fewer targets: Luffa"
 
 
 def test_every_kind_draws():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sha3hw.records import Point
+from sha3hw.records import Point, Resources, Run
 from sha3hw.report import published
 from sha3hw.report.baseline import against_sha2, overall_efficiency
 from sha3hw.report.findings.claim import MAIN_TARGET, Evidence, Finding, Topic, in_order, ranked
@@ -109,10 +109,19 @@ def candidates_for_mmh(evidence: Evidence) -> Topic:
     return Topic("The best candidates for pipelining", "Akin", [finding], [table])
 
 
+def _at_its_fastest(point: Point) -> Point:
+    """The fast end of its curve, since Tillich et al. synthesise for the highest throughput."""
+    end = max(point.curve, key=lambda each: each.mhz, default=None)
+    if not end or end.mhz <= (point.mhz or 0):
+        return point
+    figures = {"resources": Resources(area=end.area), "runs": [Run(seed=1, mhz=end.mhz)]}
+    return point.model_copy(update=figures)
+
+
 def standard_cell_ranking(evidence: Evidence) -> Topic:
     timed = [p for p in evidence.points("tillich") if p.efficiency and is_standard_cells(p.target)]
     library = next(iter(by_target(timed).values()), [])
-    ours = _by_candidate(point for point in library if point.preset == "tillich")
+    ours = _by_candidate(_at_its_fastest(p) for p in library if p.preset == "tillich")
     # The paper has Skein at two state sizes: compare with the one that was measured.
     skein = "skein512" if "Skein" in ours and "skein512" in ours["Skein"].hash else "skein256"
     theirs = {
@@ -141,6 +150,7 @@ def standard_cell_ranking(evidence: Evidence) -> Topic:
         evidence.gap("tillich", _absent(ours)),
     )
     notes = [f"The rank correlation is {listed(correlations)}."] if correlations else []
+    notes.append("Each figure is from the fast end of the core's curve, as the paper's are.")
     notes.append("The libraries differ, so only the orders compare.")
     title = f"The candidates on {library[0].target.name}" if library else ""
     return Topic("Standard cells", "Tillich", [finding], [_table(title, figures, notes)])
@@ -188,10 +198,10 @@ def fpga_ranking(evidence: Evidence) -> Topic:
         "Throughput per area over SHA-2's",
         {
             _column("Measured", "256 bits"): ratios[256],
-            _column("Published", "256 bits"): theirs,
+            Column("published", "Published", "256 bits", 2, as_printed=True): theirs,
             _column("Measured", "512 bits"): ratios[512],
         },
-        [f"Geometric means: ours over whichever of {targets} a core fits, theirs over 7 families."],
+        [f"Geometric means: ours over {targets}, where a core routes; theirs over 7 families."],
     )
     return Topic("FPGAs", "GMU", findings, [table])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sha3hw.records import Point
 from sha3hw.report import published
-from sha3hw.report.baseline import against_sha2, overall
+from sha3hw.report.baseline import against_sha2, in_mean, overall
 from sha3hw.report.names import candidate, hash_labels, is_plain, short_labels, twin_name
 from sha3hw.report.notes import is_standard_cells, one_unit
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path, pareto_front
@@ -165,7 +165,7 @@ def normalised_to_sha2(points: Sequence[Point]) -> Chart:
         ),
     )
     panels = []
-    for (bits, cells), designs in groups.items():
+    for (bits, _), designs in groups.items():
         firsts = [pairs[0].point for pairs in designs]
         if all(candidate(point.hash) == "sha2" for point in firsts):
             continue
@@ -180,12 +180,9 @@ def normalised_to_sha2(points: Sequence[Point]) -> Chart:
             )
             for first, pairs in zip(firsts, designs, strict=True)
         ]
-        targets = {
-            pair.point.target.name
-            for pairs in designs
-            for pair in pairs
-            if is_standard_cells(pair.point.target) == cells
-        }
+        averaged = [{pair.point.target.name for pair in in_mean(pairs)} for pairs in designs]
+        targets = set.union(*averaged)
+        fewer = [dot.label for dot, own in zip(dots, averaged, strict=True) if own != targets]
         where = listed(sorted(targets)) if len(targets) < 3 else counted(len(targets), "target")
         mean = "mean of " if len(targets) > 1 else ""
         panels.append(
@@ -195,6 +192,7 @@ def normalised_to_sha2(points: Sequence[Point]) -> Chart:
                 y=Axis(f"Throughput ÷ SHA-{bits}'s"),
                 efficiency_scale=1,
                 efficiency_unit="× SHA-2's",
+                remark=f"From fewer targets: {listed(fewer)}" if fewer else "",
             )
         )
     return Chart("normalised", panels)

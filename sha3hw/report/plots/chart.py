@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 # Raise this when drawing changes, so that sweeps redraw plots whose data is the same.
-REVISION = 3
+REVISION = 4
 
 Scale = Literal["linear", "log"]
 

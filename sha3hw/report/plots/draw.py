@@ -200,9 +200,9 @@ def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
         return
     if panel.efficiency_scale:
         draw_efficiency_lines(ax, panel.efficiency_scale)
-    if len(panel.front) > 1:
+    if front := _front_to_the_edge(ax, panel):
         # Shaded: whatever a point on the front beats in both area and throughput.
-        xs, ys = zip(*panel.front, (ax.get_xlim()[1], panel.front[-1][1]), strict=True)
+        xs, ys = zip(*front, strict=True)
         ax.fill_between(xs, ys, ax.get_ylim()[0], step="post", zorder=0.5, color=SHADE, lw=0)
         ax.step(xs, ys, where="post", zorder=0.6, color=FRONT, linewidth=0.6)
     for path in panel.paths:
@@ -244,6 +244,11 @@ def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
     _draw_labels(ax, panel, looks)
 
 
+def _front_to_the_edge(ax: Axes, panel: Panel) -> list[tuple[float, float]]:
+    """Empty for a front of one point, which is not drawn."""
+    return [*panel.front, (ax.get_xlim()[1], panel.front[-1][1])] if len(panel.front) > 1 else []
+
+
 def _draw_labels(ax: Axes, panel: Panel, looks: Looks) -> None:
     named = [dot for dot in panel.dots if dot.label]
     if not named:
@@ -270,9 +275,9 @@ def _draw_labels(ax: Axes, panel: Panel, looks: Looks) -> None:
         to_pixels([(dot.x, dot.spread[end] if dot.spread else dot.y) for dot in shown])
         for end in (0, 1)
     )
-    corners = [(b[0], a[1]) for a, b in pairwise(panel.front)]
-    stairs = [place for pair in zip(panel.front, corners, strict=False) for place in pair]
-    outlines = [path.points for path in panel.paths[:200]] + [stairs + panel.front[-1:]]
+    front = _front_to_the_edge(ax, panel)
+    stairs = [place for a, b in pairwise(front) for place in (a, (b[0], a[1]))]
+    outlines = [*(path.points for path in panel.paths[:200]), stairs]
     segments = [pair for line in outlines if line for pair in pairwise(to_pixels(line))]
     along_lines = [
         np.linspace(start, end, int(np.hypot(*(end - start)) / (3 * pixel)) + 2)

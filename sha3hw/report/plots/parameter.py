@@ -19,13 +19,13 @@ def _values(point: Point) -> dict[str, int | str]:
 
 
 def varied_parameters(points: Sequence[Point]) -> list[str]:
-    """The keys that design names spell out and that take several values."""
+    """The keys that design names spell out, and in which alone two designs on a target differ."""
     measured = [point for point in points if point.efficiency]
     named = sorted({key for point in measured for key in settings(point)})
     return [
         key
         for key in named
-        if len({point.parameters[key] for point in measured if key in point.parameters}) > 1
+        if len({(point.target.name, *_all_but(point, key)) for point in measured}) < len(measured)
     ]
 
 

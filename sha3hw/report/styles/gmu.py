@@ -102,14 +102,14 @@ def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
         common.design_column(selection.points),
         *(Column(f"on {name}", name, "", 2) for name in by_target(selection.points)),
         Column("overall", "Overall", "", 2),
-        *(Column(f"published {name}", name, "published", 2) for name in families),
+        *(Column(f"published {name}", name, "published", 2, as_printed=True) for name in families),
     ]
     baselines = listed(pair.sha2.design for group in pairs.values() for pair in group)
     table_notes = [
         "Each figure is throughput per area over that of SHA-2 with the same digest size and "
         f"interface on the same target: {baselines}.",
-        "Overall is the geometric mean over the FPGA families that a design fits. Standard cells "
-        "count in it only for a design that is on no FPGA.",
+        "Overall is the geometric mean over the FPGA families that a design fits and routes on. "
+        "Standard cells count in it only for a design that is on no FPGA.",
         *notes.method_notes(selection),
     ]
     if with_published:
