@@ -9,3 +9,4 @@ designs:
   - hash: [keccak-r2-256, luffa-256, bmw-256]
     preset: mmh
 targets: [ecp5-85k]
+seeds: 3

@@ -8,3 +8,4 @@ designs:
     unroll: 2
     stages: 2
 targets: [ecp5-85k]
+seeds: 3
