@@ -102,7 +102,9 @@ def test_zoom_pan_and_reset(browser, find):
     plot, points = find("figure > svg")[0], find(".point")[:2]
 
     def places():
-        return [float(point.get_attribute("cx")) for point in points]
+        return [
+            float(point.get_attribute("transform").split("(")[1].split()[0]) for point in points
+        ]
 
     start = places()
     ActionChains(browser).scroll_from_origin(ScrollOrigin.from_element(plot), 0, -150).perform()
@@ -121,3 +123,10 @@ def test_thousands_of_rows_are_all_plotted_and_listed_in_parts(browser, sha3hw, 
     assert browser.execute_script("return document.querySelectorAll('.point').length") == 2000
     browser.find_element("id", "more").click()
     assert len(column(browser, 0)) == 1000
+
+
+def test_fifteen_algorithms_have_fifteen_looks(browser, sha3hw, tmp_path):
+    sha3hw("page", stored(tmp_path, synthetic.field("smh")))
+    browser.get((tmp_path / "page.html").as_uri())
+    marks = browser.find_elements("css selector", ".point")
+    assert len({(mark.get_attribute("stroke"), mark.get_attribute("d")) for mark in marks}) == 15

@@ -55,15 +55,22 @@ function applyFilters() {
   drawTable();
 }
 
+function lookOf(algorithm) {
+  const index = ALGORITHMS.indexOf(algorithm);
+  const marker = MARKERS[Math.floor(index / COLOURS.length) % MARKERS.length];
+  return { colour: COLOURS[index % COLOURS.length], marker };
+}
+
 function drawPlots() {
-  const colourOf = ({ algorithm }) => COLOURS[ALGORITHMS.indexOf(algorithm) % COLOURS.length];
   const plotted = new Set(state.shown.filter((point) => point.efficiency).map((point) => point.algorithm));
-  byId("key").replaceChildren(...[...plotted].map((algorithm) =>
-    element("span", {}, element("span", { style: `color: ${colourOf({ algorithm })}` }, "● "), algorithm)));
+  byId("key").replaceChildren(...[...plotted].map((algorithm) => {
+    const { colour, marker } = lookOf(algorithm);
+    return element("span", {}, element("span", { style: `color: ${colour}` }, `${marker.sign} `), algorithm);
+  }));
   const figures = TARGETS.flatMap((target) => {
     const points = state.shown.filter((point) => point.target === target && point.efficiency);
     if (!points.length) return [];
-    const plot = new Scatter(points, colourOf);
+    const plot = new Scatter(points, lookOf);
     const button = (text, ariaLabel, onclick) => element("button", { type: "button", ariaLabel, onclick }, text);
     const caption = element("figcaption", {},
       element("span", {}, target),

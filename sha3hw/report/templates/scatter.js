@@ -11,6 +11,14 @@ function shape(name, attributes = {}, text = "") {
   return node;
 }
 
+// Each is an outline round the origin, and a character for the key.
+const MARKERS = [
+  { sign: "●", path: (r) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z` },
+  { sign: "■", path: (r) => `M${-0.9 * r} ${-0.9 * r}h${1.8 * r}v${1.8 * r}h${-1.8 * r}Z` },
+  { sign: "▲", path: (r) => `M0 ${-1.2 * r}L${1.1 * r} ${0.8 * r}H${-1.1 * r}Z` },
+  { sign: "◆", path: (r) => `M0 ${-1.2 * r}L${1.2 * r} 0L0 ${1.2 * r}L${-1.2 * r} 0Z` },
+];
+
 function ticks(low, high) {
   const [from, to] = [10 ** low, 10 ** high];
   const values = [];
@@ -43,7 +51,7 @@ function paretoFront(points) {
 }
 
 class Scatter {
-  constructor(points, colourOf) {
+  constructor(points, lookOf) {
     const { left, top, width, height } = PLOT;
     this.points = points;
     this.front = paretoFront(points);
@@ -55,10 +63,10 @@ class Scatter {
     const clipped = shape("svg", { x: left, y: top, width, height });
     const marks = shape("g");
     this.marks = points.map((point) => {
-      const colour = colourOf(point);
-      const mark = shape("circle", {
+      const { colour, marker } = lookOf(point.algorithm);
+      const mark = shape("path", {
         class: point.method === "MMH" ? "point" : "point smh",
-        r: points.length > 500 ? 2.5 : 5,
+        d: marker.path(points.length > 500 ? 2.5 : 5),
         fill: colour,
         stroke: colour,
       });
@@ -147,8 +155,7 @@ class Scatter {
     const visible = [];
     for (const mark of this.marks) {
       const [x, y] = [px(mark.point.area), py(mark.point.gbps)];
-      mark.setAttribute("cx", x);
-      mark.setAttribute("cy", y);
+      mark.setAttribute("transform", `translate(${x} ${y})`);
       if (x >= 0 && x <= width && y >= 0 && y <= height) visible.push({ x, y, name: mark.point.design });
     }
     this.labels.replaceChildren(...(visible.length <= MOST_LABELS ? labelsThatFit(visible) : []));
@@ -157,12 +164,14 @@ class Scatter {
 
 // A label that has no free place is left out; zooming in makes room for it.
 function labelsThatFit(places) {
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = "11px system-ui, sans-serif";
   const taken = places.map(({ x, y }) => [x - 5, y - 5, x + 5, y + 5]);
   const free = ([left, top, right, bottom]) =>
     left >= 0 && right <= PLOT.width && top >= 0 && bottom <= PLOT.height &&
     taken.every((box) => right < box[0] || box[2] < left || bottom < box[1] || box[3] < top);
   return places.flatMap(({ x, y, name }) => {
-    const width = name.length * 6.4;
+    const width = ruler.measureText(name).width + 2;
     const choices = [[8, -6, "start"], [-8 - width, -6, "end"], [-width / 2, -19, "middle"], [-width / 2, 7, "middle"]];
     for (const [dx, dy, anchor] of choices) {
       const box = [x + dx, y + dy, x + dx + width, y + dy + 12];
