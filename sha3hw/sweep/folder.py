@@ -11,7 +11,7 @@ from sha3hw import flow
 from sha3hw.errors import InputError
 from sha3hw.records import Point, Results, read_results, write_results
 from sha3hw.sweep.config import Config, Pair
-from sha3hw.sweep.freshness import Origin, why_stale
+from sha3hw.sweep.freshness import why_stale
 from sha3hw.sweep.jobs import Outcome
 from sha3hw.sweep.measure import UNTIL_SYNTH
 from sha3hw.sweep.planner import Planner
@@ -48,6 +48,12 @@ def other_tools(recorded: dict[str, str], present: dict[str, str]) -> str:
     if command:
         lines.append(f"To install the recorded ones: {command}")
     return "\n".join(lines)
+
+
+def _same_up_to_routing(old: Point, new: Point) -> bool:
+    """The fresh figures count too: no fingerprint covers the test bench or another recipe."""
+    same = ("design_fingerprint", "flow_fingerprint", "options", "cycles", "resources", "target")
+    return all(getattr(old, name) == getattr(new, name) for name in same)
 
 
 class Folder:
@@ -96,7 +102,7 @@ class Folder:
     def add(self, point: Point) -> Point:
         """Returns the record that stands, which after `--until synth` may be the routed one."""
         old = self._keepable(point.key) if point.reason == UNTIL_SYNTH else None
-        if old and old.status == "ok" and Origin.of(old) == Origin.of(point):
+        if old and old.status == "ok" and _same_up_to_routing(old, point):
             point = old
         self._ended[point.key] = point
         self._unsaved = True

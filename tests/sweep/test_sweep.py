@@ -103,6 +103,14 @@ def test_a_dropped_point_is_kept_but_not_shown(project):
     assert [(row["target"], row["status"]) for row in project.rows()] == [("ecp5-25k", "ok")]
 
 
+def test_until_synth_replaces_a_routed_row_whose_area_is_not_todays(project):
+    stored = project.stored()
+    stored["points"][0]["resources"]["area"] += 1
+    (project.out / "results.json").write_text(json.dumps(stored))
+    project.sweep("--until", "synth")
+    assert [row["status"] for row in project.rows()] == ["area-only"]
+
+
 def test_a_core_that_does_not_fit_is_an_answer(first_sweep):
     _, row = first_sweep.rows("results/two")
     assert row["status"] == "does-not-fit" and "of 10" in row["reason"] and row["area"]
