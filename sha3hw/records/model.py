@@ -186,6 +186,12 @@ class Point(Record):
         return ordered[(len(ordered) - 1) // 2] if ordered else None
 
     @property
+    def faster_end(self) -> CurvePoint | None:
+        """The fast end of the curve, if that is faster than the row's own netlist."""
+        end = max(self.curve, key=lambda each: each.mhz, default=None)
+        return end if end and self.mhz and end.mhz > self.mhz else None
+
+    @property
     def bits_per_cycle(self) -> float | None:
         return self.block_bits / self.cycles.cycles_per_block if self.cycles else None
 

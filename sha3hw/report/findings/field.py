@@ -111,8 +111,7 @@ def candidates_for_mmh(evidence: Evidence) -> Topic:
 
 def _at_its_fastest(point: Point) -> Point:
     """The fast end of its curve, since Tillich et al. synthesise for the highest throughput."""
-    end = max(point.curve, key=lambda each: each.mhz, default=None)
-    if not end or end.mhz <= (point.mhz or 0):
+    if not (end := point.faster_end):
         return point
     figures = {"resources": Resources(area=end.area), "runs": [Run(seed=1, mhz=end.mhz)]}
     return point.model_copy(update=figures)

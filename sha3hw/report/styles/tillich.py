@@ -10,8 +10,7 @@ def high_speed_results(selection: Selection, with_published: bool = False) -> Ta
     points = selection.points
     rows = common.measured_rows(points)
     for row, point in zip(rows, points, strict=True):
-        fastest = max(point.curve, key=lambda each: each.mhz, default=None)
-        if fastest and point.mhz and fastest.mhz > point.mhz:
+        if fastest := point.faster_end:
             row.cells.update(fastest_area=fastest.area, fastest_gbps=point.gbps_at(fastest.mhz))
     traced = any("fastest_area" in row.cells for row in rows)
     if with_published:

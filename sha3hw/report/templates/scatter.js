@@ -3,6 +3,8 @@
 const SVG = "http://www.w3.org/2000/svg";
 const PLOT = { left: 58, top: 8, width: 490, height: 310 };
 const MOST_LABELS = 150;
+const RULER = document.createElement("canvas").getContext("2d");
+RULER.font = "11px system-ui, sans-serif";
 
 function shape(name, attributes = {}, text = "") {
   const node = document.createElementNS(SVG, name);
@@ -164,14 +166,12 @@ class Scatter {
 
 // A label that has no free place is left out; zooming in makes room for it.
 function labelsThatFit(places) {
-  const ruler = document.createElement("canvas").getContext("2d");
-  ruler.font = "11px system-ui, sans-serif";
   const taken = places.map(({ x, y }) => [x - 5, y - 5, x + 5, y + 5]);
   const free = ([left, top, right, bottom]) =>
     left >= 0 && right <= PLOT.width && top >= 0 && bottom <= PLOT.height &&
     taken.every((box) => right < box[0] || box[2] < left || bottom < box[1] || box[3] < top);
   return places.flatMap(({ x, y, name }) => {
-    const width = ruler.measureText(name).width + 2;
+    const width = RULER.measureText(name).width + 2;
     const choices = [[8, -6, "start"], [-8 - width, -6, "end"], [-width / 2, -19, "middle"], [-width / 2, 7, "middle"]];
     for (const [dx, dy, anchor] of choices) {
       const box = [x + dx, y + dy, x + dx + width, y + dy + 12];

@@ -75,10 +75,12 @@ class Negotiation:
             pressure = min(pressure * PRESSURE_GROWTH, HIGHEST_PRESSURE)
 
     def _pass(self, pressure: float) -> int:
-        urgency, again = self._urgency.judge(self._trees.delay, self._passes >= SETTLED_AFTER)
-        again &= pressure < RETRIES_END_AT
-        if self._jammed:
-            urgency, again = np.zeros_like(urgency), np.zeros_like(again)
+        delays = self._trees.delay
+        if not self._jammed:
+            urgency, again = self._urgency.judge(delays, self._passes >= SETTLED_AFTER)
+            again &= pressure < RETRIES_END_AT
+        else:
+            urgency, again = np.zeros(len(delays)), np.zeros(len(delays), bool)
         order = self._random.permutation(len(self._demands.source))
         old, new = self._trees, self._spare
         self._chip.work[0] = 0
