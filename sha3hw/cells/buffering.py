@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import NOWHERE, Graph, Sinks
 from sha3hw.cells.kinds import Flags, Floats, Ints
 from sha3hw.cells.prices import Prices, Slacks
 from sha3hw.cells.sizing import OVERLOAD
 from sha3hw.cells.timing import Timed, look_up
 from sha3hw.cells.wires import gather, tree_length
+from sha3hw.pnr.compiling import compiled
 
 BRANCHES = 12
 WIDEST_NET = 64

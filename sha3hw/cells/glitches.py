@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import HIGH, Graph
 from sha3hw.cells.kinds import Floats, Ints, Role
 from sha3hw.cells.timing import Timed, look_up
 from sha3hw.netlist.liberty import truth_table
+from sha3hw.pnr.compiling import compiled
 
 
 class Toggles(NamedTuple):

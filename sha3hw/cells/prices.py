@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import Graph
 from sha3hw.cells.kinds import Floats, Ints, Role
 from sha3hw.cells.timing import NEVER, Timed, look_up
+from sha3hw.pnr.compiling import compiled
 
 SLEW_TO_DELAY = 0.3
 """About what the next gate loses for each ns of slew."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import Graph
 from sha3hw.cells.kinds import Floats, Ints
 from sha3hw.cells.prices import SLEW_TO_DELAY, Prices, Shares, Slacks
 from sha3hw.cells.timing import NEVER, Timed, look_up
+from sha3hw.pnr.compiling import compiled
 
 OVERLOAD = 1e9
 """The price of a pF beyond the library's limit."""

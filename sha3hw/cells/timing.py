@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import CLOCK, CONSTANT, Graph, Sinks
 from sha3hw.cells.kinds import RISE, Floats, Ints, Role
+from sha3hw.pnr.compiling import compiled
 
 NEVER = -1e9
 

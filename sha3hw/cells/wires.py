@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sha3hw.cells.compiling import compiled
 from sha3hw.cells.graph import Graph, Sinks
 from sha3hw.cells.kinds import Floats, Ints
+from sha3hw.pnr.compiling import compiled
 
 STEINER_SHARE = 0.88
 """A rectilinear Steiner tree over random points is this long, beside their spanning tree."""
