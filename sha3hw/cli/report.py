@@ -54,8 +54,14 @@ def selects_results(command: Command) -> Command:
     return command
 
 
-def selected(folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str]) -> Selection:
-    return Selection.read(folders or found_folders()).only(hashes, targets)
+def selected(
+    folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], noted: bool = False
+) -> Selection:
+    """`noted` is for a command whose own notes say where the folders disagree."""
+    selection = Selection.read(folders or found_folders()).only(hashes, targets)
+    for remark in (*selection.left_out, *(() if noted else selection.dispute_note)):
+        click.echo(remark, err=True)
+    return selection
 
 
 def found_folders() -> list[Path]:
@@ -118,7 +124,7 @@ def report_command(
     out: Path | None,
 ) -> None:
     """Print a table from one or more results folders. No tool is started."""
-    table = STYLES[style](selected(folders, hashes, targets), published)
+    table = STYLES[style](selected(folders, hashes, targets, noted=True), published)
     if out:
         _save(out, FORMATS[format_name or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "md")](table))
     else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import get_args
 
 from sha3hw.records import Check, Point, Target
@@ -134,8 +135,19 @@ def _checks_note(points: Sequence[Point]) -> list[str]:
     return [f"Checks passed: {', '.join(counts)}."] if counts else []
 
 
+def preset_note(points: Iterable[Point]) -> list[str]:
+    """For names that say `smh` of a design with several messages."""
+    several = (p for p in points if p.preset == "smh" and p.messages_in_flight > 1)
+    return [
+        "In a design's name, smh is only the preset that it starts from. With more stages or "
+        f"copies it hashes several messages at once (MMH): {point.design} takes "
+        f"{point.messages_in_flight}."
+        for point in islice(several, 1)
+    ]
+
+
 def closing_notes(selection: Selection) -> list[str]:
-    notes = []
+    notes = preset_note(selection.points)
     hashes = {point.hash for point in selection.points}
     if any(name.startswith("keccak-r2-") for name in hashes):
         notes.append(
@@ -148,11 +160,7 @@ def closing_notes(selection: Selection) -> list[str]:
         )
     if selection.tools:
         notes.append(f"Tools: {', '.join(selection.tools)}.")
-    if selection.conflicts:
-        notes.append(
-            f"The folders disagree on {counted(selection.conflicts, 'point')}; the figures are "
-            "those of the folder named last."
-        )
+    notes += selection.dispute_note
     if selection.pending:
         notes.append(
             f"Unfinished: the sweep has {counted(selection.pending, 'point')} left. Run it again "

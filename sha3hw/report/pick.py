@@ -11,7 +11,7 @@ from sha3hw.hashes.files import file_of_family
 from sha3hw.records import Point
 from sha3hw.records.constraints import GOALS, Candidate, Constraints, figures_of
 from sha3hw.report.names import export_command
-from sha3hw.report.notes import caveats, mixed_delays, one_unit
+from sha3hw.report.notes import caveats, mixed_delays, one_unit, preset_note
 from sha3hw.report.selection import by_target
 from sha3hw.report.table import counted, listed, number, one_line
 from sha3hw.report.workloads import Workload, parse_workload
@@ -111,6 +111,7 @@ def _described(heading: str, candidate: Candidate) -> list[str]:
     if (cycles := figures.workload_cycles) is not None:
         time = number(cycles / figures.mhz)
         lines.insert(1, f"  {time} µs ({counted(cycles, 'simulated cycle')})")
+    lines += (f"  {note}" for note in preset_note([point]))
     return [*lines, *(f"  Note, {mark.label}: {mark.why}" for mark in caveats(point))]
 
 

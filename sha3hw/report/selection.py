@@ -1,16 +1,20 @@
 """The points of one or more results folders, merged and narrowed down."""
 
 import os
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from sha3hw.errors import InputError, did_you_mean
 from sha3hw.records import Point, Results, read_results
-from sha3hw.report.table import listed
+from sha3hw.report.table import counted, listed
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+
+# Besides these, hashes are of one family if their names agree up to the first hyphen.
+_FAMILIES = {"keccak": r"sha-?3|c?shake|fips202", "skein": "skein", "blake": "blake"}
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -25,25 +29,27 @@ def by_target(points: Iterable[Point]) -> dict[str, list[Point]]:
     return grouped(points, lambda point: point.target.name)
 
 
+class _Stored(NamedTuple):
+    point: Point
+    tools: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Selection:
     points: list[Point]
     sweeps: list[Results]
-    conflicts: int = 0  # points that two sweeps measured differently
+    disputed: frozenset[tuple[str, str]] = frozenset()
+    """The points to which another circuit, flow or setting gave other figures."""
+    left_out: tuple[str, ...] = ()
+    """Sentences on what `only` did not find, or left out though the user may have meant it."""
 
     @classmethod
     def of(cls, *sweeps: Results) -> Self:
-        """Of a point in several sweeps the last counts, unless it only lacks the frequency."""
-        points: dict[tuple[str, str], Point] = {}
-        conflicts = set()
-        for point in (point for sweep in sweeps for point in sweep.current):
-            earlier = points.get(point.key, point)
-            if earlier.status == "ok" and point.status == "area-only":
-                continue
-            if earlier is not point and _figures(earlier) != _figures(point):
-                conflicts.add(point.key)
-            points[point.key] = point
-        return cls(list(points.values()), list(sweeps), len(conflicts))
+        """Of a point in several sweeps the last counts, or its like with more seeds."""
+        stored = (_Stored(point, sweep.tools) for sweep in sweeps for point in sweep.current)
+        chosen = [_choose(rivals) for rivals in grouped(stored, lambda s: s.point.key).values()]
+        disputed = frozenset(point.key for point, in_dispute in chosen if in_dispute)
+        return cls([point for point, _ in chosen], list(sweeps), disputed)
 
     @classmethod
     def read(cls, folders: Iterable[str | os.PathLike[str]]) -> Self:
@@ -51,9 +57,32 @@ class Selection:
 
     def only(self, hashes: Sequence[str] = (), targets: Sequence[str] = ()) -> Self:
         """Narrow down to these hashes (`luffa-256`, or `luffa` for every size) and targets."""
-        points = _matching(self.points, targets, "target", lambda point: {point.target.name})
-        points = _matching(points, hashes, "hash", lambda point: {point.hash, point.family})
-        return replace(self, points=points)
+        hashes, targets = ([name.strip().lower() for name in names] for names in (hashes, targets))
+        _check_known(targets, "target", {p.target.name.lower() for p in self.points})
+        _check_known(hashes, "hash", {name for p in self.points for name in _hash_names(p)})
+        there = [p for p in self.points if not targets or p.target.name.lower() in targets]
+        points = [p for p in there if not hashes or _hash_names(p).intersection(hashes)]
+        absent = [
+            f"`{name}` was not measured on {listed(targets)}, only on "
+            + listed(p.target.name for p in self.points if name in _hash_names(p))
+            for name in dict.fromkeys(hashes)
+            if not any(name in _hash_names(point) for point in points)
+        ]
+        if absent and not points:
+            raise InputError("; ".join(absent))
+        shown = {point.family for point in points}
+        if kin := _kin(hashes, {point.family for point in there} - shown):
+            absent.append(f"Left out, though of the same family: {kin}. --hash may be repeated")
+        return replace(self, points=points, left_out=tuple(f"{words}." for words in absent))
+
+    @property
+    def dispute_note(self) -> list[str]:
+        names = [" on ".join(point.key) for point in self.points if point.key in self.disputed]
+        note = (
+            f"The folders disagree on {counted(len(names), 'point')}, measured with another "
+            f"circuit, flow or setting: {listed(names, 4)}. The folder named last decides."
+        )
+        return [note] if names else []
 
     @property
     def pending(self) -> int:
@@ -66,21 +95,67 @@ class Selection:
         return [text if tool in text else f"{tool} {text}" for tool, text in sorted(versions)]
 
 
+def _choose(rivals: list[_Stored]) -> tuple[Point, bool]:
+    """The record of one point that counts, and whether an unlike one has other figures."""
+    standing = rivals[:1]
+    for rival in rivals[1:]:
+        if (standing[-1].point.status, rival.point.status) != ("ok", "area-only"):
+            standing.append(rival)
+    last = standing[-1]
+    if last.point.status == "wrong-digest":  # no number of seeds hides a fault
+        alike = [last]
+    else:
+        alike = [each for each in standing if each is last or _measured_alike(each, last)]
+    point = max((each.point for each in reversed(alike)), key=_seeds)
+    others = (each.point for each in standing if each not in alike)
+    return point, any(_figures(other) != _figures(point) for other in others)
+
+
+def _measured_alike(one: _Stored, other: _Stored) -> bool:
+    """Whether they differ in the number of seeds at most."""
+
+    def method(point: Point) -> tuple[object, ...]:
+        # A search's seeds come out of its budget, so they are a setting like any other.
+        options = point.options.model_dump(exclude=None if point.options.search else {"seeds"})
+        return point.design_fingerprint, point.flow_fingerprint, options, point.imported
+
+    return (
+        bool(one.point.design_fingerprint and one.point.flow_fingerprint)
+        and method(one.point) == method(other.point)
+        and all(other.tools.get(name, version) == version for name, version in one.tools.items())
+    )
+
+
+def _seeds(point: Point) -> int:
+    """A seed that showed a fault counts; one that gave no frequency does not."""
+    return point.options.seeds if point.status == "wrong-digest" else len(point.runs)
+
+
 def _figures(point: Point) -> tuple[object, ...]:
     return point.status, point.area, point.mhz, point.bits_per_cycle
 
 
-def _matching(
-    points: list[Point], wanted: Sequence[str], what: str, names: Callable[[Point], set[str]]
-) -> list[Point]:
-    if not wanted:
-        return points
-    known = {name.lower() for point in points for name in names(point)}
-    cleaned = [name.strip().lower() for name in wanted]
-    for name in cleaned:
-        if name not in known:
-            raise InputError(
-                f"these results have no {what} `{name}`, only "
-                f"{listed(sorted(known), 20) or 'an empty list'}{did_you_mean(name, known)}"
-            )
-    return [point for point in points if any(name.lower() in cleaned for name in names(point))]
+def _hash_names(point: Point) -> set[str]:
+    return {point.hash.lower(), point.family.lower()}
+
+
+def _family(name: str) -> str:
+    known = (family for family, pattern in _FAMILIES.items() if re.match(pattern, name))
+    return next(known, name.split("-")[0])
+
+
+def _kin(hashes: Iterable[str], among: Iterable[str]) -> str:
+    families = set(map(_family, hashes))
+    return listed(sorted(name for name in among if _family(name.lower()) in families), 20)
+
+
+def _check_known(wanted: Sequence[str], what: str, known: set[str]) -> None:
+    for name in wanted:
+        if name in known:
+            continue
+        if what == "hash" and (kin := _kin([name], known)):
+            raise InputError(f"these results have no hash `{name}`; of its family they have {kin}")
+        raise InputError(
+            f"these results have no {what} `{name}`, only "
+            f"{listed(sorted(known), 20) or 'an empty list'}{did_you_mean(name, known)}"
+        )
