@@ -94,7 +94,7 @@ def _stages_from(needed: list[Job], config: Config, pair: Pair) -> dict[str, int
     settings, target = config.settings, pair.target
     stages = {"elaborate": 1, "check": 1, "synth": 1, "netlist check": 1, "proof": 1}
     if pair.is_routed(settings) and target.timing == "routed":
-        stages["route"] = settings.search.budget if settings.search else settings.seeds
+        stages["route"] = settings.search.budget if settings.search else pair.placements(settings)
         if needed[0].stage == "route" and not settings.search:
             stages["route"] = len(needed)
     elif pair.is_routed(settings) and target.timing == "cells":

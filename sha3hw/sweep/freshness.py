@@ -20,7 +20,7 @@ def why_stale(
         yield "the core has changed"
     if planner.flow_fingerprint(pair.target) != point.flow_fingerprint:
         yield "the flow has changed"
-    if options_for(settings, pair.target) != point.options:
+    if options_for(settings, pair) != point.options:
         yield "the config's settings have changed"
     if point.reason in (NOT_ROUTED_YET, UNTIL_SYNTH) and pair.is_routed(settings):
         yield "it was not routed"

@@ -20,12 +20,13 @@ NOT_ROUTED_YET = "not routed yet"
 UNTIL_SYNTH = "stopped after synthesis, as asked"
 
 
-def options_for(settings: Settings, target: flow.Target) -> records.Options:
+def options_for(settings: Settings, pair: Pair) -> records.Options:
     """A recipe or a placer applies to the targets that have it, and seeds to routed ones."""
+    target = pair.target
     return records.Options(
         recipe=settings.recipe if settings.recipe in flow.recipes(target) else "default",
         placer=settings.placer if settings.placer in flow.placements(target) else "default",
-        seeds=settings.seeds if target.timing == "routed" else 1,
+        seeds=pair.placements(settings) if target.timing == "routed" else 1,
         search=settings.search.model_dump() if settings.search else None,
     )
 
@@ -68,7 +69,7 @@ class Measurement:
         self.pair = pair
         self.settings = settings
         self.planner = planner
-        self._options = options_for(settings, pair.target)
+        self._options = options_for(settings, pair)
         self.failures: list[Failure] = []
         """All that went wrong, even where the point still has figures."""
         self.netlist: Artifact | None = None
@@ -87,7 +88,7 @@ class Measurement:
             return self._failed(Failure("", JobOutcome("error", reason, str(invalid))))
 
     def _stages(self, on_area: Callable[[records.Point], None]) -> Plan[records.Point]:
-        design, target, _ = self.pair
+        design, target, *_ = self.pair
         elaboration = self.planner.elaborate(design)
         [elaborated] = yield [elaboration]
         if not elaborated.ok:
@@ -188,7 +189,7 @@ class Measurement:
         return self._point(status, failure.reason)
 
     def _point(self, status: str, reason: str, **figures: Any) -> records.Point:
-        design, target, _ = self.pair
+        design, target, *_ = self.pair
         described = target.describe()
         fields = {
             **facts_of(design),

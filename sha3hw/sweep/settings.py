@@ -25,6 +25,7 @@ def _duration(value: Any) -> float:
 
 
 Until = Annotated[Literal["synth", "route"], BeforeValidator(_word)]
+Seeds = Annotated[int, Field(ge=1, le=1000), BeforeValidator(_word)]
 Duration = Annotated[float, BeforeValidator(_duration)]
 Word = Annotated[str, BeforeValidator(_word)]
 
@@ -45,7 +46,7 @@ class Search(_Section):
 
 
 class Settings(_Section):
-    seeds: Annotated[int, Field(ge=1, le=1000), BeforeValidator(_word)] = 1
+    seeds: Seeds = 1
     recipe: Word = "default"
     placer: Word = "default"
     until: Until = "route"

@@ -79,7 +79,7 @@ class Steps:
 
     def check(self, netlists: list[tuple[Artifact, str]]) -> Plan[list[Verdict]]:
         """Simulate and prove each netlist of a recipe. Only a proof that finds a fault fails it."""
-        design, target, _ = self.pair
+        design, target, *_ = self.pair
         outcomes = yield [
             job
             for netlist, recipe in netlists

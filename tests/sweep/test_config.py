@@ -11,6 +11,7 @@ from sha3hw.design import Design
 from sha3hw.errors import InputError
 from sha3hw.sweep.config import bundled_configs, load_config
 from sha3hw.sweep.config.points import summary
+from sha3hw.sweep.measure import options_for
 
 CLEAN = """\
 designs:
@@ -225,6 +226,23 @@ def test_a_group_can_stop_its_points_after_synthesis(load):
     assert [pair.is_routed(config.settings) for pair in config.pairs] == [False, True]
     with pytest.raises(InputError, match="must be one of synth, route"):
         load("groups: [{designs: bmw-256, until: never}]")
+
+
+def test_a_point_gets_the_most_seeds_that_its_groups_ask_for(load):
+    def seeds(text, **overrides):
+        config = load(text, **overrides)
+        return [options_for(config.settings, pair).seeds for pair in config.pairs]
+
+    groups = "[{designs: bmw-256, seeds: 5}, {designs: [bmw-256, luffa-256], seeds: '3'}]"
+    text = f"designs: [sha3-256, bmw-256]\ngroups: {groups}\n"
+    assert seeds(text) == [1, 5, 3]
+    assert seeds(text + "seeds: 4") == [4, 5, 4]
+    assert seeds(text, seeds=2) == [2, 2, 2]
+    assert seeds(text + "targets: osu018") == [1, 1, 1]
+    with pytest.raises(InputError, match="5 seeds use up the search's `budget`"):
+        load(text + "search: {goal: area, budget: 5}")
+    with pytest.raises(InputError, match="`seeds`: must be greater than or equal to 1"):
+        load("groups: [{designs: bmw-256, seeds: 0}]")
 
 
 def test_names_in_place_of_a_path(tmp_path, monkeypatch):

@@ -99,6 +99,12 @@ def _config(name: str, root: Node, given: dict[str, Any], base: Path, mistakes: 
     document = validate(Document, keys, root.line, mistakes) or Document()
     for group in document.groups if "targets" in given else []:
         group.targets = None
+    for group in document.groups:
+        if "seeds" in given:
+            group.seeds = 1
+        elif settings.search and settings.search.budget <= group.seeds:
+            why = f"a group's {group.seeds} seeds use up the search's `budget`; raise it"
+            mistakes.add(keys["search"].line, why)
     points = Points(base, Path() if "targets" in given else base, mistakes)
     points.add(document)
     _check_choices(settings, [*points.targets.values()], keys, mistakes)

@@ -11,7 +11,7 @@ from sha3hw.design import parameter_names
 from sha3hw.errors import did_you_mean
 from sha3hw.sweep.config.mistakes import Mistakes
 from sha3hw.sweep.config.tree import Node
-from sha3hw.sweep.settings import Search, Settings, Timeouts, Until
+from sha3hw.sweep.settings import Search, Seeds, Settings, Timeouts, Until
 
 Model = TypeVar("Model", bound=BaseModel)
 Keys = dict[str, Node]
@@ -107,7 +107,7 @@ def _group(node: Node, mistakes: Mistakes) -> "Group | None":
     keys = _keys(node, Group.model_fields, mistakes)
     if "designs" in keys:
         return validate(Group, keys, node.line, mistakes)
-    mistakes.add(node.line, "a group has `designs`, and may have `targets` and `until`")
+    mistakes.add(node.line, "a group has `designs`, and may have `targets`, `until` and `seeds`")
     return None
 
 
@@ -129,6 +129,7 @@ class _Product(BaseModel):
 
 class Group(_Product):
     until: Until = "route"
+    seeds: Seeds = 1
 
 
 class Document(_Product):

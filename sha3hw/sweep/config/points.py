@@ -11,7 +11,7 @@ from sha3hw.design import Design
 from sha3hw.errors import ImpossibleDesign, InputError
 from sha3hw.patterns import expand, is_pattern, range_size
 from sha3hw.sweep.config.mistakes import Mistakes
-from sha3hw.sweep.config.models import DesignEntry, Document
+from sha3hw.sweep.config.models import DesignEntry, Document, Group
 from sha3hw.sweep.config.tree import Node
 from sha3hw.sweep.settings import Settings
 
@@ -26,9 +26,14 @@ class Pair(NamedTuple):
     target: flow.Target
     until: str = "route"
     """Its group's. The config's own `until` can stop it sooner."""
+    seeds: int = 1
+    """The most that any of its groups asks for."""
 
     def is_routed(self, settings: Settings) -> bool:
         return self.until == settings.until == "route"
+
+    def placements(self, settings: Settings) -> int:
+        return max(self.seeds, settings.seeds)
 
     @property
     def key(self) -> tuple[str, str]:
@@ -80,7 +85,7 @@ class Points:
                 if (count := count + size * max(len(targets), 1)) > MAX_POINTS:
                     why = f"this makes {count:,} points, and the limit is {MAX_POINTS:,}"
                     self._mistakes.fatal(entry.node.line, why)
-                products.append((entry, targets, getattr(group, "until", "route")))
+                products.append((entry, targets, group if isinstance(group, Group) else Group()))
         for product in products:
             self._pair(*product)
 
@@ -99,7 +104,7 @@ class Points:
                 found[name] = target
         return list(found.values())
 
-    def _pair(self, entry: DesignEntry, targets: Targets, until: str) -> None:
+    def _pair(self, entry: DesignEntry, targets: Targets, group: Group) -> None:
         """Impossible combinations are skipped, unless the entry has no other."""
         skipped, possible = [], False
         for design in self._own_cores(entry) if entry.core else self._product(entry, len(targets)):
@@ -116,9 +121,12 @@ class Points:
                     skipped.append(Impossible(f"{design.name} on {target.name}", why, "target"))
                 else:
                     possible = True
-                    pair = Pair(design, target, until)
-                    if until == "synth" or pair.key not in self.pairs:
-                        self.pairs[pair.key] = pair
+                    pair = Pair(design, target, group.until, group.seeds)
+                    earlier = self.pairs.get(pair.key, pair)
+                    until = "synth" if earlier.until == "synth" else pair.until
+                    self.pairs[pair.key] = Pair(
+                        design, target, until, max(earlier.seeds, pair.seeds)
+                    )
         if skipped and not possible:
             self._mistakes.add(
                 entry.node.line, f"`{skipped[0].name}` is impossible: {skipped[0].why}"
