@@ -6,3 +6,9 @@ designs:
        skein256-r2-256]
     preset: [smh, mmh]
 targets: [ecp5-85k]
+groups:
+  # Only for these two is the core behind GMU's FIFOs not `smh`.
+  - designs: [keccak-r2-256:gmu, luffa-256:gmu]
+  # Three seeds for SHA-256 and its neighbours, and for the one rival of Akin's three on their circuit.
+  - designs: [sha2-256:smh, cubehash-256:smh, hamsi-256:smh, "cubehash-256:mmh,pauses=no"]
+    seeds: 3

@@ -9,6 +9,13 @@ groups:
         interface: fifo
       - bmw-256:gmu,interface=fifo,io_ratio=8
     targets: [ecp5-85k, nexus-40]
+  # Three seeds for SHA-2 and its neighbours.
+  - designs:
+      - hash: [sha2-256, cubehash-256, hamsi-256, luffa-256, sha2-512, jh-r2-512, shabal-512]
+        preset: gmu
+        interface: fifo
+    targets: [ecp5-85k]
+    seeds: 3
   - designs:
       - hash:
           [sha2-512, blake-r2-512, cubehash-512, echo-512, fugue-512, groestl-r2-512, hamsi-512,
