@@ -177,7 +177,8 @@ def page_command(
     folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], out: Path | None
 ) -> None:
     """Write one interactive HTML page, which needs no network."""
-    text = page(selected(folders, hashes, targets))
+    read = folders or found_folders()
+    text = page(selected(read, hashes, targets), read)
     _save(out or _home(folders) / "page.html", text)
 
 

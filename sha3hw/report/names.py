@@ -47,14 +47,14 @@ def hash_labels(points: Sequence[Point]) -> dict[str, str]:
     hashes = {point.hash: point for point in points}
     sized = len({point.digest_bits for point in points}) > 1
     labels = {
-        name: _sized(point) if sized and point.digest_bits else point.algorithm
+        name: sized_name(point) if sized and point.digest_bits else point.algorithm
         for name, point in hashes.items()
     }
     uses = Counter(labels.values())
     return {name: label if uses[label] == 1 else name for name, label in labels.items()}
 
 
-def _sized(point: Point) -> str:
+def sized_name(point: Point) -> str:
     stem = "SHA" if point.algorithm == "SHA-2" else point.algorithm
     return f"{stem}-{point.digest_bits}"
 

@@ -1,44 +1,83 @@
 """One self-contained HTML page for exploring results."""
 
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
-from sha3hw.records import Point
+from sha3hw.records import Point, Run
 from sha3hw.report import notes
 from sha3hw.report.formats.html import render_template
-from sha3hw.report.names import export_command
+from sha3hw.report.names import export_command, sized_name
+from sha3hw.report.published import Implementation
 from sha3hw.report.selection import Selection
 from sha3hw.report.table import listed
 
+STYLES = ("page.css", "media.css")
+# They share one scope, in this order.
+SCRIPTS = (
+    "text.js",
+    "points.js",
+    "search.js",
+    "filters.js",
+    "ranges.js",
+    "address.js",
+    "table.js",
+    "details.js",
+    "looks.js",
+    "labels.js",
+    "scatter.js",
+    "gestures.js",
+    "plots.js",
+    "save.js",
+    "main.js",
+)
 
-def page(selection: Selection) -> str:
-    assets = files("sha3hw.report") / "templates"
+Entry = dict[str, Any]
+
+
+def page(
+    selection: Selection, folders: Sequence[Path] = (), published: Sequence[Implementation] = ()
+) -> str:
+    """`folders` are those that the selection's sweeps were read from, for the export commands."""
+    homes: dict[str, dict[Path, None]] = {}
+    for folder, sweep in zip(folders, selection.sweeps, strict=False):
+        for point in sweep.current:
+            homes.setdefault(point.design, {})[folder] = None
+    entries = [_measured(point, homes) for point in selection.points] + [*_published(published)]
     return render_template(
         "page.html",
         title=listed(sweep.name for sweep in selection.sweeps),
-        points=[_entry(point) for point in selection.points],
+        points=[{key: value for key, value in entry.items() if value} for entry in entries],
         notes=[notes.THROUGHPUT, *notes.method_notes(selection)],
-        style=(assets / "page.css").read_text(encoding="utf-8"),
-        script="\n".join(
-            (assets / name).read_text(encoding="utf-8") for name in ("scatter.js", "page.js")
-        ),
+        style=_joined(STYLES),
+        script=_joined(SCRIPTS),
     )
 
 
-def _entry(point: Point) -> dict[str, object]:
-    run = point.median_run
-    path = run.critical_path if run else None
-    entry = {
+def _joined(names: Sequence[str]) -> str:
+    folder = files("sha3hw.report") / "templates" / "page"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def _measured(point: Point, homes: Mapping[str, Mapping[Path, None]]) -> Entry:
+    cells = notes.is_standard_cells(point.target)
+    uncounted = {"area", "cells", *(("dsps", "brams") if cells else ())}
+    command, run = export_command(point), point.median_run
+    sources = (f"--results {shlex.quote(path.as_posix())}" for path in homes.get(point.design, ()))
+    return {
         "design": point.design,
         "hash": point.hash,
         "algorithm": point.algorithm,
+        "alias": sized_name(point),
         "method": point.method,
         "target": point.target.name,
         "unit": point.target.area_unit,
         "status": point.status,
-        "reason": point.reason,
-        "external": point.external,
-        "caveats": [[mark.label, mark.why] for mark in notes.caveats(point)],
-        "checks": " ".join(point.checks),
+        "marks": [[mark.label, mark.why] for mark in notes.marks(point) if mark.why],
+        "checks": point.checks,
         "occupied": point.occupied_area,
         "messages": point.messages_in_flight,
         "area": point.area,
@@ -48,13 +87,54 @@ def _entry(point: Point) -> dict[str, object]:
         "energy": point.energy_pj_per_bit,
         "power": point.power
         and {"total": point.power_mw, **point.power_parts_mw, "glitch": point.glitch_mw},
-        "resources": point.resources and point.resources.model_dump(exclude={"area", "cells"}),
+        "resources": point.resources
+        and point.resources.model_dump(exclude=uncounted, exclude_none=True),
         "cycles": point.cycles and point.cycles.model_dump(exclude={"load", "hash_time"}),
-        "seeds": [[each.seed, each.mhz] for each in point.runs],
-        "placer": run and run.placer,
-        "limit": point.limited_by,
-        "path": path and path.model_dump(),
         "search": point.search and point.search.model_dump(),
-        "export": export_command(point),
+        "export": command and " ".join([command, *sources]),
+    } | (_timing(point, run) if run else {})
+
+
+def _timing(point: Point, run: Run) -> Entry:
+    entry: Entry = {
+        "limit": run.limited_by,
+        "path": run.critical_path and run.critical_path.model_dump(),
+        # The slowest path of a kind comes first, so it is written last.
+        "allows": {
+            path.kind: 1000 / delay
+            for path in reversed(run.paths)
+            if path.kind and (delay := path.logic_ns + path.routing_ns)
+        },
     }
-    return {key: value for key, value in entry.items() if value}
+    if notes.is_standard_cells(point.target):
+        entry["timed"] = notes.cell_method(point)
+    elif not point.imported:
+        entry |= {"seeds": [[each.seed, each.mhz] for each in point.runs], "placer": run.placer}
+    return entry
+
+
+def _published(rows: Sequence[Implementation]) -> Iterator[Entry]:
+    """Each paper's device is a target of its own, so that its rows mix with no others."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        target = f"Published: {row.source.authors}, {row.device}"
+        name = " ".join(filter(None, (row.algorithm, row.variant or row.method)))
+        seen[name, target] += 1
+        yield {
+            "design": name if seen[name, target] == 1 else f"{name} ({seen[name, target]})",
+            "hash": row.hash,
+            "algorithm": row.algorithm,
+            "method": row.method,
+            "target": target,
+            "unit": row.area_unit,
+            "status": "published",
+            "published": row.source.citation,
+            "marks": [["published", f"{row.source.citation} {row.source.caveat}"]],
+            "messages": row.messages_in_flight,
+            "area": row.area,
+            "mhz": row.mhz,
+            "gbps": row.throughput_gbps,
+            "efficiency": row.efficiency,
+            "resources": {"luts": row.luts, "ffs": row.ffs, "dsps": row.dsps},
+            "cycles": {"latency_cycles": row.latency_cycles},
+        }

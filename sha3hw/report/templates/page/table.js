@@ -1,0 +1,89 @@
+// The table. It is one stop for Tab, and the arrow keys move through its rows.
+
+const ROWS_AT_A_TIME = 500;
+const MOST_FOOTNOTES = 20;
+const tableBody = byId("table").tBodies[0];
+
+function cellOf(column, point) {
+  const value = column.value(point);
+  const cell = element("td", { className: column.numeric ? `${column.key} number` : column.key });
+  if (!isKnown(value)) cell.classList.add("gap");
+  cell.append(...(column.numeric ? [figure(value, column.places)] : breakable(value ?? NOT_MEASURED)));
+  if (isKnown(value) && column.suffix) cell.append(" ", element("small", {}, column.suffix(point)));
+  if (isKnown(value) && column.hint) cell.title = column.hint(point);
+  cell.dataset.title = column.title;
+  if (column.unit) cell.dataset.unit = column.unit;
+  return cell;
+}
+
+function orderInWords(points) {
+  const { column, descending } = sortingOf(view.sort);
+  if (!column) return "";
+  return `Sorted by ${column.title.toLowerCase()}, ${descending ? "descending" : "ascending"}` +
+    (column.perTarget && distinct(points, "target").length > 1 ? ", within each target: their units of area do not compare." : ".") +
+    (points.some((point) => point.published) ? " Published rows stay apart." : "");
+}
+
+function footnotes(points) {
+  const all = [...new Set(points.flatMap((point) => (point.marks ?? []).map((mark) => mark.join(": "))))];
+  const left = all.length - MOST_FOOTNOTES;
+  return [...all.slice(0, MOST_FOOTNOTES), ...(left > 0 ? [`And ${figure(left)} more, in the rows' details.`] : [])];
+}
+
+function drawTable(points, most) {
+  const { column, descending } = sortingOf(view.sort);
+  const listed = points.slice(0, most);
+  fill(tableBody, listed.map((point, index) => {
+    const row = element("tr", { point, tabIndex: -1 }, ...COLUMNS.map((each) => cellOf(each, point)));
+    row.classList.toggle("published", Boolean(point.published));
+    row.classList.toggle("first", index > 0 && groupOf(point, column) !== groupOf(listed[index - 1], column));
+    return row;
+  }));
+  for (const heading of byId("table").tHead.rows[0].cells) {
+    heading.ariaSort = heading.column !== column ? null : descending ? "descending" : "ascending";
+  }
+  byId("order").textContent = orderInWords(points);
+  fill(byId("footnotes"), footnotes(listed).map((text) => element("li", {}, text)));
+  const left = points.length - listed.length;
+  Object.assign(byId("more"), { hidden: !left, textContent: `Show more (${figure(left)} left)` });
+}
+
+function markRow(chosen) {
+  const rows = [...tableBody.rows];
+  for (const row of rows) row.ariaCurrent = row.point === chosen ? "true" : null;
+  makeTabStop(rows.find((row) => row.point === chosen) ?? tabStop() ?? rows[0]);
+}
+
+const tabStop = () => tableBody.querySelector("[tabindex='0']");
+
+function makeTabStop(row) {
+  tabStop()?.setAttribute("tabindex", -1);
+  row?.setAttribute("tabindex", 0);
+}
+
+function chooseRow(row) {
+  choose(row?.point);
+  row?.scrollIntoView({ block: "nearest" });  // on a narrow screen the details may have covered it
+}
+
+function onRowKey(event) {
+  const row = event.target;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const moves = { ArrowDown: row.nextSibling, ArrowUp: row.previousSibling, Home: tableBody.firstChild, End: tableBody.lastChild };
+  if (event.key in moves) moves[event.key]?.focus();
+  else if (event.key === "Enter" || event.key === " ") chooseRow(row);
+  else return;
+  event.preventDefault();
+}
+
+function setUpTable() {
+  fill(byId("table").tHead.rows[0], COLUMNS.map((column) => {
+    const label = element("button", { type: "button" }, element("span", {}, column.title));
+    if (column.unit) label.append(" ", element("small", {}, column.unit));
+    const onclick = () => change({ sort: view.sort === column.key ? `-${column.key}` : column.key });
+    return element("th", { scope: "col", className: column.numeric ? "number" : "", column, onclick }, label);
+  }));
+  tableBody.onclick = (event) => chooseRow(event.target.closest("tr"));
+  tableBody.onkeydown = onRowKey;
+  tableBody.addEventListener("focusin", (event) => makeTabStop(event.target));
+}
