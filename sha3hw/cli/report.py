@@ -1,8 +1,10 @@
 """Commands that read stored results: report, plot, page, load, diff and findings."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,11 @@ from sha3hw.report.page import page
 from sha3hw.report.plots import PICTURE_FORMATS, write_chart
 from sha3hw.report.plots.chart import Chart
 from sha3hw.report.plots.kinds import KINDS, charts
+from sha3hw.report.published.literature import COLUMNS, read_literature
 from sha3hw.report.selection import Selection
 from sha3hw.report.styles import STYLES
 from sha3hw.report.table import listed
+from sha3hw.report.tailoring import with_columns, without_notes
 
 Command = Callable[..., Any]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -33,6 +37,12 @@ table_format = click.option(
     help="Default: fitted to the terminal, or md if redirected.",
 )
 published_flag = click.option("--published", is_flag=True, help="Add the papers' own figures.")
+literature_option = click.option(
+    "--literature",
+    multiple=True,
+    type=FILE,
+    help=f"Add the published rows of a CSV file with the columns {', '.join(COLUMNS)}. Repeatable.",
+)
 picture_folder = click.option(
     "--out",
     "-o",
@@ -55,13 +65,17 @@ def selects_results(command: Command) -> Command:
 
 
 def selected(
-    folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], noted: bool = False
+    folders: Sequence[Path],
+    hashes: Sequence[str],
+    targets: Sequence[str],
+    literature: Sequence[Path] = (),
+    noted: bool = False,
 ) -> Selection:
     """`noted` is for a command whose own notes say where the folders disagree."""
     selection = Selection.read(folders or found_folders()).only(hashes, targets)
     for remark in (*selection.left_out, *(() if noted else selection.dispute_note)):
         click.echo(remark, err=True)
-    return selection
+    return replace(selection, literature=read_literature(literature))
 
 
 def found_folders() -> list[Path]:
@@ -113,6 +127,11 @@ def _draw(chart: Chart, folder: Path, formats: Sequence[str]) -> None:
 )
 @table_format
 @published_flag
+@literature_option
+@click.option("--columns", metavar="A,B,...", help="Only these, in this order, by key or title.")
+@click.option("--caption", metavar="TEXT", help="In place of the title.")
+@click.option("--label", metavar="KEY", help="LaTeX: the table's \\label.")
+@click.option("--no-notes", is_flag=True, help="Leave out the notes under the table.")
 @click.option("--out", "-o", type=FILE, help="Write to this file; its suffix implies the format.")
 def report_command(
     folders: Sequence[Path],
@@ -121,12 +140,29 @@ def report_command(
     style: str,
     format_name: str | None,
     published: bool,
+    literature: Sequence[Path],
+    columns: str | None,
+    caption: str | None,
+    label: str | None,
+    no_notes: bool,
     out: Path | None,
 ) -> None:
     """Print a table from one or more results folders. No tool is started."""
-    table = STYLES[style](selected(folders, hashes, targets, noted=True), published)
     if out:
-        _save(out, FORMATS[format_name or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "md")](table))
+        format_name = format_name or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "md")
+    if label and format_name != "latex":
+        raise InputError("--label is for LaTeX; add `--format latex`")
+    if label and not re.fullmatch(r"[\w:./+-]+", label, re.ASCII):
+        raise InputError(f"--label `{label}`: use letters, digits and `:_./+-`, as in tab:results")
+    selection = selected(folders, hashes, targets, literature, noted=not no_notes)
+    table = STYLES[style](selection, published)
+    table = replace(table, title=caption or table.title, label=label or "")
+    if columns is not None:
+        table = with_columns(table, columns)
+    if no_notes:
+        table = without_notes(table)
+    if out and format_name:
+        _save(out, FORMATS[format_name](table))
     else:
         show(table, format_name)
 
@@ -151,6 +187,7 @@ def report_command(
     help="Repeatable. Default: all three.",
 )
 @published_flag
+@literature_option
 @picture_folder
 def plot_command(
     folders: Sequence[Path],
@@ -160,11 +197,12 @@ def plot_command(
     parameters: Sequence[str],
     formats: Sequence[str],
     published: bool,
+    literature: Sequence[Path],
     out: Path | None,
 ) -> None:
     """Draw plots from one or more results folders."""
-    points = selected(folders, hashes, targets).points
-    for chart in charts(points, kinds, parameters, published):
+    selection = selected(folders, hashes, targets, literature)
+    for chart in charts(selection.points, kinds, parameters, published, selection.literature):
         _draw(chart, out or _home(folders), formats or PICTURE_FORMATS)
 
 
@@ -194,7 +232,7 @@ def load_command(
     out: Path | None,
 ) -> None:
     """Print and plot throughput against the number of messages on offer and their length."""
-    selection = selected(folders, hashes, targets)
+    selection = selected(folders, hashes, targets, noted=True)
     show(load.load_table(selection), format_name)
     _draw(load.load_chart(selection.points), out or _home(folders), PICTURE_FORMATS)
 

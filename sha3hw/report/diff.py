@@ -143,6 +143,7 @@ def diff_table(before: Selection, after: Selection, changes: list[Change]) -> Ta
         summary(before, after, changes),
         "Spread is the best seed less the worst, in whichever run has the wider one. Frequencies "
         "are medians.",
+        *notes.preset_note(p for change in changes if (p := change.after or change.before)),
         *tool_notes(before, after),
     ]
     return Table("Changes between two runs", columns, [list(map(_row, changes))], table_notes)

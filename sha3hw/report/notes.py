@@ -169,9 +169,18 @@ def closing_notes(selection: Selection) -> list[str]:
     return notes
 
 
-def source_note(paper: str) -> str:
+def source_notes(selection: Selection, paper: str, with_published: bool) -> list[str]:
     source = published.source(paper)
-    return f"{source.citation} {source.caveat} Published and measured figures are not ranked."
+    own = f"{source.citation} {source.caveat} Published and measured figures are not ranked."
+    return [own] * with_published + literature_note(selection)
+
+
+def literature_note(selection: Selection) -> list[str]:
+    note = (
+        "Rows with a source are as published, with their own tools and ways of counting; ratios "
+        "are computed from them. They were not checked here, and are not ranked with measured ones."
+    )
+    return [note] if selection.literature else []
 
 
 def ring_note(points: Sequence[Point]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from sha3hw.errors import InputError, did_you_mean
 from sha3hw.records import Point, Results, read_results
+from sha3hw.report.published import Reported
 from sha3hw.report.table import counted, listed
 
 Item = TypeVar("Item")
@@ -42,6 +43,8 @@ class Selection:
     """The points to which another circuit, flow or setting gave other figures."""
     left_out: tuple[str, ...] = ()
     """Sentences on what `only` did not find, or left out though the user may have meant it."""
+    literature: Sequence[Reported] = ()
+    """The user's published rows, which stand beside the points and never among them."""
 
     @classmethod
     def of(cls, *sweeps: Results) -> Self:

@@ -43,6 +43,7 @@ class Row:
     cells: dict[str, Value]
     marks: tuple[Mark, ...] = ()
     published: bool = False
+    cite: str = ""  # the BibTeX key of its source
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Table:
     columns: list[Column]
     sections: list[list[Row]]
     notes: list[str] = field(default_factory=list)
+    cite: str = ""  # the BibTeX key of its published columns
+    label: str = ""  # for LaTeX's \ref
 
     @property
     def rows(self) -> list[Row]:
@@ -72,6 +75,7 @@ class Line:
     footnotes: list[str]
     published: bool
     starts_section: bool
+    cite: str
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,7 @@ def lay_out(table: Table) -> Layout:
                 labels.append(f"{mark.label} ({letter})" if mark.why else mark.label)
             if marked:
                 texts.append(one_line(", ".join(labels)))
-            lines.append(Line(texts, notes, row.published, index == 0 and bool(lines)))
+            lines.append(Line(texts, notes, row.published, index == 0 and bool(lines), row.cite))
     if marked:
         columns.append(Column("note", "Note"))
     return Layout(one_line(table.title), columns, lines, [one_line(note) for note in table.notes])
@@ -163,7 +167,8 @@ def _cell_text(value: Value, column: Column, decimals: int) -> str:
     if isinstance(value, str):
         return one_line(value)
     if not decimals and value < 1000 and value != round(value):
-        return f"{value:.2f}".rstrip("0").rstrip(".")  # a fraction of a cycle per block matters
+        # A fraction of a cycle per block matters, as does one of a square millimetre.
+        return f"{value:.3g}" if value < 1 else f"{value:.2f}".rstrip("0").rstrip(".")
     return f"{value:,.{decimals}f}"
 
 

@@ -27,8 +27,9 @@ OPTIONS = {
     "list": "",
     "verify": "--vectors --limit --seed --simulator --design --expected --respond --strict --long",
     "hash": "--simulator",
-    "report": f"{SELECTING} --style --format --published --out -o",
-    "plot": f"{SELECTING} --kind --parameter --format --published --out -o",
+    "report": f"""{SELECTING} --style --format --published --out -o --literature --columns
+        --caption --label --no-notes""",
+    "plot": f"{SELECTING} --kind --parameter --format --published --out -o --literature",
     "page": f"{SELECTING} --out -o",
     "load": f"{SELECTING} --format --out -o",
     "diff": "--fail-on-regression --tolerance --format",

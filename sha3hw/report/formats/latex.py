@@ -19,6 +19,7 @@ OPENING = r"""% Compiles alone, and works unchanged inside a document that loads
 \expandafter\ifx\csname @nodocument\endcsname\relax\let\shatableend\relax\else
   \documentclass{article}\usepackage[margin=15mm]{geometry}\usepackage{booktabs,graphicx}
   \renewcommand{\_}{{\ttfamily\char95}}\pagestyle{empty}
+  \renewcommand{\cite}[1]{[\texttt{\detokenize{#1}}]}
   \begin{document}\def\shatableend{\end{document}}\fi
 """
 FIT_TO_WIDTH = (
@@ -90,9 +91,11 @@ def latex(table: Table) -> str:
     )
     parts = list(_parts(layout))
     text = [OPENING]
+    if keys := dict.fromkeys(filter(None, [table.cite, *(row.cite for row in table.rows)])):
+        text.append(f"% Your bibliography needs these keys: {', '.join(keys)}\n")
     for index, lines in enumerate(parts):
         notes = footnotes(lines) + ([" ".join(layout.notes)] if index == len(parts) - 1 else [])
-        text.append(_float(layout, lines, notes, continued=index > 0))
+        text.append(_float(layout, lines, notes, _caption(table, continued=index > 0)))
         if (index + 1) % FLOATS_BEFORE_FLUSH == 0:
             text.append("\\clearpage\n")
     return "".join(text) + "\\shatableend\n"
@@ -117,9 +120,20 @@ def _parts(layout: Layout) -> Iterator[list[Line]]:
     yield part
 
 
-def _float(layout: Layout, lines: list[Line], notes: list[str], continued: bool) -> str:
+def _caption(table: Table, continued: bool) -> str:
+    words = _citing(one_line(table.title).removesuffix("."), table.cite)
+    if continued:
+        return rf"\addtocounter{{table}}{{-1}}\caption{{{words} (continued).}}"
+    stop = "" if words.endswith(("?", "!")) else "."
+    return rf"\caption{{{words}{stop}}}" + (rf"\label{{{table.label}}}" if table.label else "")
+
+
+def _citing(words: str, key: str) -> str:
+    return "~".join(filter(None, [latex_text(words), key and rf"\cite{{{key}}}"]))
+
+
+def _float(layout: Layout, lines: list[Line], notes: list[str], caption: str) -> str:
     columns = layout.columns
-    caption = latex_text(layout.title) + (" (continued)" if continued else "")
     body = [_joined([latex_text(one_line(column.title)) for column in columns])]
     if any(column.unit for column in columns):
         units = [f"({column.unit})" if column.unit else "" for column in columns]
@@ -129,12 +143,12 @@ def _float(layout: Layout, lines: list[Line], notes: list[str], continued: bool)
         if line.starts_section and line is not lines[0]:
             body.append(r"\midrule")
         cells = zip(line.texts, columns, strict=True)
-        body.append(_joined([_cell(text, column, line.published) for text, column in cells]))
+        body.append(_joined([_cell(text, column, line) for text, column in cells]))
     alignment = "".join("r" if column.numeric else "l" for column in columns)
     return "\n".join(
         [
             r"\begin{table*}[tp]",
-            r"\addtocounter{table}{-1}" * continued + rf"\caption{{{caption}.}}",
+            caption,
             r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\sbox0{{\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
             r"\toprule",
@@ -144,19 +158,22 @@ def _float(layout: Layout, lines: list[Line], notes: list[str], continued: bool)
             FIT_TO_WIDTH,
             r"\ifdim\wd0<.6\linewidth\sbox0{\makebox[.6\linewidth]{\usebox0}}\fi",
             r"\usebox0\par\smallskip\parbox{\wd0}{\scriptsize\sloppy\frenchspacing",
-            *(rf"{latex_text(note)}\par" for note in notes),
+            *(rf"{latex_text(note)}\par" for note in notes if note),
             "}",
             "\\end{table*}\n",
         ]
     )
 
 
-def _cell(text: str, column: Column, published: bool) -> str:
+def _cell(text: str, column: Column, line: Line) -> str:
     if not text:
         return ""
     if column.code:
         return rf"\texttt{{{latex_text(text)}}}"
-    return rf"\textit{{{latex_text(text)}}}" if published else latex_text(text)
+    key = line.cite if column.key == "source" else ""
+    # The citation takes the place of a key that other formats show.
+    words = _citing("" if text == key else text.removesuffix(f" [{key}]" if key else ""), key)
+    return rf"\textit{{{words}}}" if line.published else words
 
 
 def _joined(cells: list[str]) -> str:

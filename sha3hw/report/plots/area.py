@@ -39,10 +39,19 @@ def target_title(points: Sequence[Point]) -> str:
     return subject(points) + (f", speed grade {target.speed_grade}" if graded else "")
 
 
-def throughput_against_area(points: Sequence[Point], with_published: bool = False) -> Chart:
+def throughput_against_area(
+    points: Sequence[Point],
+    with_published: bool = False,
+    literature: Sequence[published.Reported] = (),
+) -> Chart:
     panels = [_measured_panel(group) for group in by_target(points).values()]
     if with_published:
-        panels += _published_panels(points)
+        designs = {point.design for point in points}
+        for paper in ("akin", "tillich", "mikami", "provelengios"):
+            rows = published.implementations(paper)
+            if any(row.design in designs for row in rows):
+                panels += _published_panels(rows, paired=paper in TWO_ROWS)
+    panels += _published_panels(literature)
     empty = Panel("", Axis("Area"), THROUGHPUT, [], remark="No results yet")
     return Chart("throughput-area", panels or [empty])
 
@@ -119,30 +128,29 @@ def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, D
     )
 
 
-def _published_panels(points: Sequence[Point]) -> list[Panel]:
-    """A panel for each device of each paper that has one of these designs."""
-    designs = {point.design for point in points}
+def _published_panels(rows: Sequence[published.Reported], paired: bool = False) -> list[Panel]:
+    """A panel for each device and unit of area."""
     panels = []
-    for paper in ("akin", "tillich", "mikami", "provelengios"):
-        rows = published.implementations(paper)
-        if not any(row.design in designs for row in rows):
-            continue
-        for device, group in grouped(rows, lambda row: row.device).items():
-            dots = [
-                Dot(
-                    row.area,
-                    row.throughput_gbps,
-                    row.algorithm,
-                    f"{row.algorithm} {row.method}"
-                    if paper == "akin"
-                    else row.variant or row.algorithm,
-                    row.method == "MMH",
-                )
-                for row in group
-            ]
-            twins = list(zip(dots[::2], dots[1::2], strict=True)) if paper in TWO_ROWS else []
-            title = f"Published: {group[0].source.authors}, {device}"
-            panels.append(_area_panel(title, group[0].area_unit, dots, twins))
+    for (device, unit), group in grouped(rows, lambda row: (row.device, row.area_unit)).items():
+        sources = {row.source.authors for row in group}
+        dots, absent = [], []
+        for row in group:
+            label = row.variant or row.algorithm
+            if row.method and label == row.method:
+                label = f"{row.algorithm} {row.method}"
+            if len(sources) > 1:
+                label += f" ({row.source.key or row.source.authors})"
+            if row.area and row.throughput_gbps:
+                filled = row.method == "MMH" if row.method else None
+                dots.append(Dot(row.area, row.throughput_gbps, row.algorithm, label, filled))
+            else:
+                absent.append(label)
+        twins = list(zip(dots[::2], dots[1::2], strict=True)) if paired else []
+        title = (
+            f"Published: {sources.pop()}, {device}" if len(sources) == 1 else f"Published: {device}"
+        )
+        remark = f"Not shown, for want of area or throughput: {listed(absent)}" if absent else ""
+        panels.append(replace(_area_panel(title, unit or "not stated", dots, twins), remark=remark))
     return panels
 
 

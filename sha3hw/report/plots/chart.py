@@ -17,7 +17,7 @@ class Dot:
     y: float
     series: str  # chooses the marker and the colour
     label: str = ""
-    filled: bool = True
+    filled: bool | None = True  # None: half, where a paper does not say which it is
     spread: tuple[float, float] | None = None  # the worst and the best seed
 
 

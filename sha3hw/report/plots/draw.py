@@ -34,6 +34,7 @@ MOST_IN_KEY = 20
 MOST_VECTOR_DOTS = 2000
 BACKING = {"facecolor": "white", "linewidth": 0, "pad": 0.5}  # for a label in a cloud of dots
 FRONT, SHADE = "#b4b4b4", "#f2f2f2"
+HALF_FILLED: dict[str, Any] = {"fillstyle": "left", "markerfacecoloralt": "white"}
 
 # Okabe and Ito's colours, less yellow. Shapes differ too, and 7 and 9 have no common factor.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b0508f", "#c58500", "#2f9bd8", "#333333")
@@ -156,9 +157,11 @@ def _key(chart: Chart, looks: Looks) -> dict[str, Artist]:
     if any(panel.keyed for panel in panels):
         for name in list(looks)[:MOST_IN_KEY]:
             add(_shortened(name, 20), **looks[name])
-    if chart.hollow_and_filled and len({dot.filled for dot in dots}) > 1:
+    if chart.hollow_and_filled and len(fills := {dot.filled for dot in dots}) > 1:
         add(chart.hollow_and_filled[0], marker="o", color="#333333", markerfacecolor="white")
         add(chart.hollow_and_filled[1], marker="o", color="#333333")
+        if None in fills:
+            add("Method not stated", marker="o", color="#333333", **HALF_FILLED)
     if any(len(panel.front) > 1 for panel in panels):
         key["Pareto front"] = Patch(facecolor=SHADE, edgecolor=FRONT, linewidth=0.6)
     if units := {
@@ -234,7 +237,8 @@ def _draw_panel(ax: Axes, panel: Panel, looks: Looks) -> None:
             linestyle="",
             marker=look["marker"],
             color=look["color"],
-            markerfacecolor=look["color"] if filled else "white",
+            markerfacecolor="white" if filled is False else look["color"],
+            **(HALF_FILLED if filled is None else {}),
             markersize=4.5 if len(dots) <= 20 else 3.5 if len(dots) <= 200 else 2,
             markeredgewidth=0.8 if len(dots) <= 200 else 0.4,
             alpha=0.25 if many else None,

@@ -8,6 +8,7 @@ from sha3hw.report.plots import area
 from sha3hw.report.plots.chart import Chart
 from sha3hw.report.plots.energy import energy_against_throughput
 from sha3hw.report.plots.parameter import efficiency_against, varied_parameters
+from sha3hw.report.published import Reported
 from sha3hw.report.styles.common import supplied_by
 
 # kind: what it needs, and a config that has it
@@ -25,12 +26,18 @@ def charts(
     kinds: Sequence[str] = (),
     parameters: Sequence[str] = (),
     with_published: bool = False,
+    literature: Sequence[Reported] = (),
 ) -> list[Chart]:
     """The plots asked for; if none is, every plot for which there are results."""
     asked = list(dict.fromkeys([*kinds, *(["efficiency"] if parameters else [])]))
+    if literature and asked and "throughput-area" not in asked:
+        raise InputError("the rows of --literature appear only in `--kind throughput-area`")
     found = []
     for kind in asked or KINDS:
-        made = [chart for chart in _make(kind, points, parameters, with_published) if chart.panels]
+        if kind == "throughput-area":
+            made = [area.throughput_against_area(points, with_published, literature)]
+        else:
+            made = [chart for chart in _make(kind, points, parameters) if chart.panels]
         if asked and not made:
             needs, config = KINDS[kind]
             raise InputError(
@@ -40,11 +47,7 @@ def charts(
     return found
 
 
-def _make(
-    kind: str, points: Sequence[Point], parameters: Sequence[str], with_published: bool
-) -> list[Chart]:
-    if kind == "throughput-area":
-        return [area.throughput_against_area(points, with_published)]
+def _make(kind: str, points: Sequence[Point], parameters: Sequence[str]) -> list[Chart]:
     if kind == "curves":
         return [area.trade_off_curves(points)]
     if kind == "energy":

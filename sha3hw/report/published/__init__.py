@@ -1,9 +1,10 @@
-"""The five papers' own figures, as data. They are never mixed into measured results."""
+"""Published figures, and the five papers' as data. They are never mixed into measured results."""
 
 import csv
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import cast
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,33 +13,59 @@ class Source(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     authors: str
-    title: str
-    tools: str
-    printed_gbps: float
-    caveat: str
+    key: str  # for \cite, if there is one
+    title: str = ""
+    tools: str = ""
+    printed_gbps: float = 1.0
+    caveat: str = ""
 
     @property
     def citation(self) -> str:
         return f"Published by {self.authors} in “{self.title}”, with {self.tools}."
 
 
-class Implementation(BaseModel):
-    """One row of a paper's table of results."""
+class Reported(BaseModel):
+    """One row of a paper's table of results. What it does not state is None."""
 
     model_config = ConfigDict(frozen=True)
 
     source: Source
-    design: str  # our name for the same architecture
     algorithm: str
     variant: str = ""
     device: str
     family: str = ""  # our target family for the same device, if there is one
+    area: float | None
+    area_unit: str
+    mhz: float | None
+    printed_throughput: float | None
+
+    @property
+    def method(self) -> str:
+        return ""
+
+    @property
+    def cycles_per_block(self) -> float | None:
+        return None
+
+    @property
+    def throughput_gbps(self) -> float | None:
+        return self.printed_throughput and self.printed_throughput * self.source.printed_gbps
+
+    @property
+    def efficiency(self) -> float | None:
+        gbps = self.throughput_gbps
+        return gbps * 1000 / self.area if gbps and self.area else None
+
+
+class Implementation(Reported):
+    """A row of one of the five papers, which state every figure."""
+
+    design: str  # our name for the same architecture
     block_bits: int
     rounds: int | None = None
     messages_in_flight: int
     latency_cycles: int
     area: float
-    area_unit: str
     luts: int | None = None
     ffs: int | None = None
     dsps: int | None = None
@@ -54,12 +81,16 @@ class Implementation(BaseModel):
         return "MMH" if self.messages_in_flight > 1 else "SMH"
 
     @property
+    def cycles_per_block(self) -> float:
+        return self.latency_cycles / self.messages_in_flight
+
+    @property
     def throughput_gbps(self) -> float:
-        return self.printed_throughput * self.source.printed_gbps
+        return cast(float, super().throughput_gbps)
 
     @property
     def efficiency(self) -> float:
-        return self.throughput_gbps * 1000 / self.area
+        return cast(float, super().efficiency)
 
 
 def _text(name: str) -> str:

@@ -12,12 +12,11 @@ IN_FLIGHT = Column("messages_in_flight", "Messages", "", 0)
 def implementation_results(selection: Selection, with_published: bool = False) -> Table:
     points = selection.points
     rows = common.measured_rows(points)
-    if with_published:
-        rows += map(common.published_row, published.implementations("akin"))
-    else:
+    if not with_published:
         for each, point in zip(rows, points, strict=True):
             paper = published.on_same_device(point.design, point.target.family)
             each.cells["published_area"] = paper.area if paper else None
+    rows += common.published_rows(selection, "akin", with_published)
     named = common.needs_design_column(points)
     columns = [
         common.ALGORITHM,
@@ -59,9 +58,9 @@ def implementation_results(selection: Selection, with_published: bool = False) -
             for authors in dict.fromkeys(beside)
         ),
         *notes.method_notes(selection),
-        *([notes.source_note("akin")] if with_published else []),
+        *notes.source_notes(selection, "akin", with_published),
     ]
-    title = f"Hardware implementation results{common.digest_size(points)}"
+    title = f"Hardware implementation results{common.digest_size(selection)}"
     return Table(title, columns, common.sections_by_target(rows), table_notes)
 
 
@@ -74,6 +73,7 @@ def normalised_throughput(selection: Selection, with_published: bool = False) ->
     rows = [_normalised(each) for each in common.measured_rows(points)]
     if with_published:
         rows += map(_published_normalised, published.printed_table("akin-1"))
+    rows += (_normalised(common.published_row(row)) for row in selection.literature)
     unit = common.shared_unit(rows)
     per = f"Per {reference_area(unit)[1]}" if unit else "Per area"
     columns = [
@@ -98,20 +98,22 @@ def normalised_throughput(selection: Selection, with_published: bool = False) ->
             f"the figures of {published.source('tillich').authors}, with Skein-512. Those give "
             "Shabal 6.06 and 1.89 in the last two columns."
         )
-    title = f"Normalised throughput{common.digest_size(points)}"
+    table_notes += notes.literature_note(selection)
+    title = f"Normalised throughput{common.digest_size(selection)}"
     return Table(title, columns, common.sections_by_target(rows), table_notes)
 
 
 def _normalised(row: Row) -> Row:
     size, name = reference_area(str(row.cells["area_unit"]))
-    gbps, area, bits, cycles = (
+    gbps, area, mhz, bits, cycles = (
         common.figure(row, key)
-        for key in ("throughput_gbps", "area", "block_bits", "cycles_per_block")
+        for key in ("throughput_gbps", "area", "mhz", "block_bits", "cycles_per_block")
     )
-    at_100_mhz = bits / cycles / 10 if bits and cycles else None
+    scaled = gbps * 100 / mhz if gbps and mhz else None
+    at_100_mhz = bits / cycles / 10 if bits and cycles else scaled
     return common.with_cells(
         row,
-        reference=name,
+        reference=name if row.cells["area_unit"] else None,
         at_100_mhz=at_100_mhz,
         per_area=gbps * size / area if gbps and area else None,
         at_100_mhz_per_area=at_100_mhz * size / area if at_100_mhz and area else None,
@@ -129,6 +131,7 @@ def _published_normalised(printed: dict[str, str]) -> Row:
             "reference": reference_area("GE")[1],
         },
         published=True,
+        cite=published.source("akin").key,
     )
     figures = {key: float(text) for key, text in printed.items() if key != "algorithm"}
     return common.with_cells(names, **figures)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from sha3hw.errors import InputError
 from sha3hw.records import Point, row
 from sha3hw.records.rows import Value
-from sha3hw.report import notes
+from sha3hw.report import notes, published
 from sha3hw.report.names import hash_labels, is_plain
-from sha3hw.report.published import Implementation
-from sha3hw.report.selection import grouped
+from sha3hw.report.published import Reported
+from sha3hw.report.selection import Selection, grouped
 from sha3hw.report.table import Column, Row, listed
 
 ALGORITHM = Column("algorithm", "Algorithm")
@@ -60,17 +60,23 @@ def _seed_range(point: Point) -> str | None:
     return f"{point.mhz_worst:.1f}–{point.mhz_best:.1f}" if len(point.runs) > 1 else None
 
 
-def published_row(paper: Implementation) -> Row:
+def published_row(paper: Reported) -> Row:
     cells: dict[str, Value] = {
         **paper.model_dump(exclude={"source"}),
         "source": paper.source.authors,
         "target": paper.device,
         "method": paper.method,
-        "cycles_per_block": paper.latency_cycles / paper.messages_in_flight,
+        "cycles_per_block": paper.cycles_per_block,
         "throughput_gbps": paper.throughput_gbps,
         "efficiency": paper.efficiency,
     }
-    return Row(cells, published=True)
+    return Row(cells, published=True, cite=paper.source.key)
+
+
+def published_rows(selection: Selection, paper: str, with_published: bool) -> list[Row]:
+    """The style's own paper, if it is asked for, and then the user's literature."""
+    own = published.implementations(paper) if with_published else []
+    return [published_row(row) for row in (*own, *selection.literature)]
 
 
 def with_cells(base: Row, /, **cells: Value) -> Row:
@@ -102,7 +108,7 @@ def sections_by_target(rows: Iterable[Row]) -> list[list[Row]]:
 
 
 def shared_unit(rows: Sequence[Row]) -> str | None:
-    units = {each.cells["area_unit"] for each in rows}
+    units = {each.cells["area_unit"] for each in rows} - {""}
     return str(units.pop()) if len(units) == 1 else None
 
 
@@ -136,9 +142,9 @@ def design_column(points: Sequence[Point]) -> Column:
     return replace(DESIGN, instead=note) if len(hashes) > 1 else DESIGN
 
 
-def digest_size(points: Sequence[Point]) -> str:
-    """Words for a title, if every point has the same digest size."""
-    sizes = {point.digest_bits for point in points}
+def digest_size(selection: Selection) -> str:
+    """Words for a title, if every point has the same digest size. Literature states none."""
+    sizes = set() if selection.literature else {point.digest_bits for point in selection.points}
     return f" for {sizes.pop()}-bit digests" if len(sizes) == 1 and 0 not in sizes else ""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sha3hw.errors import InputError
 from sha3hw.records import Cycles, Point
 from sha3hw.records.rows import Value
 from sha3hw.report import notes, published
@@ -15,6 +16,7 @@ TERMS = ("init", "input", "block", "final", "output")
 
 
 def hash_times(selection: Selection, with_published: bool = False) -> Table:
+    _refuse_literature(selection)
     papers = {row["hash"]: row for row in published.printed_table("gmu-time") if with_published}
     # Cycles are the same on every target, so any point that has them stands for its design.
     designs = grouped(selection.points, lambda point: point.design).values()
@@ -59,10 +61,22 @@ def hash_times(selection: Selection, with_published: bool = False) -> Table:
             f"five terms of the formula, {common.supplied_by('gmu')}."
         )
     table_notes += notes.closing_notes(selection)
-    if with_published:
-        table_notes.append(notes.source_note("gmu"))
+    table_notes += notes.source_notes(selection, "gmu", with_published)
     sections = grouped(rows, lambda row: row.cells["digest_bits"])
-    return Table("Hash time and throughput", columns, list(sections.values()), table_notes)
+    title = "Hash time and throughput"
+    return Table(title, columns, list(sections.values()), table_notes, _cite(with_published))
+
+
+def _cite(with_published: bool) -> str:
+    return published.source("gmu").key if with_published else ""
+
+
+def _refuse_literature(selection: Selection) -> None:
+    if selection.literature:
+        raise InputError(
+            "the gmu styles need cycles or a SHA-2 baseline, which the rows of --literature lack; "
+            "choose another style, such as akin-2"
+        )
 
 
 def _formula(cycles: Cycles) -> str:
@@ -82,6 +96,7 @@ def _periods(cycles: float) -> str:
 
 
 def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
+    _refuse_literature(selection)
     pairs = against_sha2(selection.points)
     if not pairs:
         raise common.missing_inputs(
@@ -120,7 +135,7 @@ def ratios_to_sha2(selection: Selection, with_published: bool = False) -> Table:
         )
     sections = grouped(rows, lambda row: row.cells["digest_bits"])
     title = "Throughput per area, normalised to SHA-2"
-    return Table(title, columns, list(sections.values()), table_notes)
+    return Table(title, columns, list(sections.values()), table_notes, _cite(with_published))
 
 
 def _ratio_row(points: Sequence[Point], pairs: Sequence[Pair]) -> Row:

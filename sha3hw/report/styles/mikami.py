@@ -24,8 +24,7 @@ def small_luffa(selection: Selection, with_published: bool = False) -> Table:
             published_luts=paper.luts if paper and not with_published else None,
         )
         rows += _ends_of_curve(named, point)
-    if with_published:
-        rows += map(common.published_row, papers)
+    rows += common.published_rows(selection, "mikami", with_published)
     for row in rows:
         gbps = common.figure(row, "throughput_gbps")
         row.cells["mbps"] = gbps * 1000 if gbps else None
@@ -48,8 +47,7 @@ def small_luffa(selection: Selection, with_published: bool = False) -> Table:
         table_notes.append(f"Published is the LUT count of {papers[0].source.authors} on Virtex 5.")
     table_notes += common.absent_note(architectures, points, "mikami")
     table_notes += notes.method_notes(replace(selection, points=points))
-    if with_published:
-        table_notes.append(notes.source_note("mikami"))
+    table_notes += notes.source_notes(selection, "mikami", with_published)
     return Table("Compact Luffa-256 cores", columns, common.sections_by_target(rows), table_notes)
 
 

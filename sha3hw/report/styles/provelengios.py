@@ -30,6 +30,7 @@ def keccak_approaches(selection: Selection, with_published: bool = False) -> Tab
             common.with_cells(common.published_row(paper), by_output=paper.printed_throughput)
             for paper in papers
         ]
+    rows += map(common.published_row, selection.literature)
     columns = [
         Column("variant", "Architecture"),
         common.TARGET,
@@ -51,7 +52,7 @@ def keccak_approaches(selection: Selection, with_published: bool = False) -> Tab
         f"{'; '.join(shown)}.",
         *common.absent_note(names, points, "provelengios"),
         *notes.method_notes(replace(selection, points=points)),
-        *([notes.source_note("provelengios")] if with_published else []),
+        *notes.source_notes(selection, "provelengios", with_published),
     ]
-    title = f"Design approaches to Keccak{common.digest_size(points)}"
+    title = f"Design approaches to Keccak{common.digest_size(replace(selection, points=points))}"
     return Table(title, columns, common.sections_by_target(rows), table_notes)

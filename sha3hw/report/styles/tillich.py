@@ -1,6 +1,6 @@
 """Table 1 of Tillich et al."""
 
-from sha3hw.report import notes, published
+from sha3hw.report import notes
 from sha3hw.report.selection import Selection
 from sha3hw.report.styles import common
 from sha3hw.report.table import Column, Table
@@ -13,12 +13,10 @@ def high_speed_results(selection: Selection, with_published: bool = False) -> Ta
         if fastest := point.faster_end:
             row.cells.update(fastest_area=fastest.area, fastest_gbps=point.gbps_at(fastest.mhz))
     traced = any("fastest_area" in row.cells for row in rows)
-    if with_published:
-        papers = published.implementations("tillich")
-        rows += [
-            common.with_cells(common.published_row(row), algorithm=row.variant or row.algorithm)
-            for row in papers
-        ]
+    rows += [
+        common.with_cells(row, algorithm=row.cells["variant"] or row.cells["algorithm"])
+        for row in common.published_rows(selection, "tillich", with_published)
+    ]
     several_messages = any(point.messages_in_flight > 1 for point in points)
     columns = [
         common.ALGORITHM,
@@ -46,7 +44,6 @@ def high_speed_results(selection: Selection, with_published: bool = False) -> Ta
             f"Tillich et al. compare standard-cell results; {common.supplied_by('tillich')}."
         )
     table_notes += notes.method_notes(selection)
-    if with_published:
-        table_notes.append(notes.source_note("tillich"))
-    title = f"Area, frequency and peak throughput{common.digest_size(points)}"
+    table_notes += notes.source_notes(selection, "tillich", with_published)
+    title = f"Area, frequency and peak throughput{common.digest_size(selection)}"
     return Table(title, columns, common.sections_by_target(rows), table_notes)

@@ -1,0 +1,77 @@
+"""A user's own CSV file of published figures."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from unicodedata import normalize
+
+from sha3hw.errors import InputError
+from sha3hw.report.published import Reported, Source
+from sha3hw.report.spreadsheet import Line, Numbers, read_sheet
+
+_GBPS = "gbps|gbits?/?s|gb/?s"
+# name: its other headings, in lower case and without punctuation
+COLUMNS = {
+    "name": "",
+    "citation": "",
+    "device": "",
+    "area": "",
+    "area_unit": "",
+    "mhz": "(frequency|freq|fmax|clock)mhz",
+    "throughput_gbps": f"(throughput)?({_GBPS})",
+}
+_KEY = r"[A-Za-z0-9][\w:./+-]*"
+_CITE = re.compile(rf"(.*?)[ ~]*\\cite[pt]?\{{ *({_KEY}) *\}}", re.ASCII)
+_LINK = re.compile(r"https?:|www\.|doi:|arxiv:|[\d./]+$|10\.\d+/", re.IGNORECASE)
+_OUR_UNITS = {"slice": "slices", "ge": "GE", "kge": "GE"}
+
+
+def read_literature(paths: Iterable[Path]) -> list[Reported]:
+    spellings: dict[str, str] = {}
+    return [row for path in dict.fromkeys(paths) for row in _read(path, spellings)]
+
+
+def _read(path: Path, spellings: dict[str, str]) -> Iterator[Reported]:
+    lines, delimiter = read_sheet(path, COLUMNS)
+    texts = list(map(_figures, lines))
+    numbers = Numbers((text for figures in texts for text in figures.values()), delimiter)
+    for (place, cells), figures in zip(lines, texts, strict=True):
+        area, mhz, gbps = (numbers.read(text, f"{place}, `{key}`") for key, text in figures.items())
+        for key in ("name", "citation", "device", *(["area_unit"] if area else [])):
+            if not cells[key]:
+                raise InputError(f"{place}: `{key}` is empty")
+        unit = _folded(cells["area_unit"]).removesuffix("s")
+        device = _folded(cells["device"])
+        yield Reported(
+            source=_source(cells["citation"]),
+            algorithm=cells["name"],
+            variant=cells["name"],
+            device=spellings.setdefault(f"device {device}", cells["device"]),
+            area=area * 1000 if area and unit == "kge" else area,
+            area_unit=_OUR_UNITS.get(unit) or spellings.setdefault(unit, cells["area_unit"]),
+            mhz=mhz,
+            printed_throughput=gbps,
+        )
+
+
+def _folded(name: str) -> str:
+    """The same for `Virtex-6` and `virtex 6`, which then share a section and a panel."""
+    return re.sub(r"[\s_-]|\.$", "", normalize("NFKC", name).lower())
+
+
+def _figures(line: Line) -> dict[str, str]:
+    """Without the column's own unit, which people type too. Any other stays, and is refused."""
+    units = {"area": re.escape(line.cells["area_unit"]), "mhz": "mhz", "throughput_gbps": _GBPS}
+    return {
+        key: re.sub(rf"(?<=\d) *(?:{unit})$", "", line.cells[key], flags=re.IGNORECASE)
+        for key, unit in units.items()
+    }
+
+
+def _source(citation: str) -> Source:
+    """One word is a BibTeX key, and text may end in a `\\cite`."""
+    if cited := _CITE.fullmatch(citation):
+        words, key = cited.groups()
+        return Source(authors=f"{words} [{key}]" if words else key, key=key)
+    is_key = re.fullmatch(_KEY, citation, re.ASCII) and not _LINK.match(citation)
+    return Source(authors=citation, key=citation if is_key else "")
