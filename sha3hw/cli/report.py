@@ -19,6 +19,7 @@ from sha3hw.report.page import page
 from sha3hw.report.plots import PICTURE_FORMATS, write_chart
 from sha3hw.report.plots.chart import Chart
 from sha3hw.report.plots.kinds import KINDS, charts
+from sha3hw.report.published import of_designs
 from sha3hw.report.published.literature import COLUMNS, read_literature
 from sha3hw.report.selection import Selection
 from sha3hw.report.styles import STYLES
@@ -208,15 +209,24 @@ def plot_command(
 
 @click.command("page")
 @selects_results
+@published_flag
+@literature_option
 @click.option(
     "--out", "-o", type=FILE, help="Default: page.html in DIR, or here if there are several."
 )
 def page_command(
-    folders: Sequence[Path], hashes: Sequence[str], targets: Sequence[str], out: Path | None
+    folders: Sequence[Path],
+    hashes: Sequence[str],
+    targets: Sequence[str],
+    published: bool,
+    literature: Sequence[Path],
+    out: Path | None,
 ) -> None:
     """Write one interactive HTML page, which needs no network."""
     read = folders or found_folders()
-    text = page(selected(read, hashes, targets), read)
+    selection = selected(read, hashes, targets, literature)
+    papers = of_designs({point.design for point in selection.points}) if published else []
+    text = page(selection, read, [*papers, *selection.literature])
     _save(out or _home(folders) / "page.html", text)
 
 

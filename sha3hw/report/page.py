@@ -11,7 +11,7 @@ from sha3hw.records import Point, Run
 from sha3hw.report import notes
 from sha3hw.report.formats.html import render_template
 from sha3hw.report.names import export_command, sized_name
-from sha3hw.report.published import Implementation
+from sha3hw.report.published import Implementation, Reported, by_device, with_source
 from sha3hw.report.selection import Selection
 from sha3hw.report.table import listed
 
@@ -39,7 +39,7 @@ Entry = dict[str, Any]
 
 
 def page(
-    selection: Selection, folders: Sequence[Path] = (), published: Sequence[Implementation] = ()
+    selection: Selection, folders: Sequence[Path] = (), published: Sequence[Reported] = ()
 ) -> str:
     """`folders` are those that the selection's sweeps were read from, for the export commands."""
     homes: dict[str, dict[Path, None]] = {}
@@ -113,28 +113,34 @@ def _timing(point: Point, run: Run) -> Entry:
     return entry
 
 
-def _published(rows: Sequence[Implementation]) -> Iterator[Entry]:
-    """Each paper's device is a target of its own, so that its rows mix with no others."""
+def _published(rows: Sequence[Reported]) -> Iterator[Entry]:
+    """Each published device is a target of its own, so that its rows mix with no others."""
     seen: Counter[tuple[str, str]] = Counter()
-    for row in rows:
-        target = f"Published: {row.source.authors}, {row.device}"
-        name = " ".join(filter(None, (row.algorithm, row.variant or row.method)))
-        seen[name, target] += 1
-        yield {
-            "design": name if seen[name, target] == 1 else f"{name} ({seen[name, target]})",
-            "hash": row.hash,
-            "algorithm": row.algorithm,
-            "method": row.method,
-            "target": target,
-            "unit": row.area_unit,
-            "status": "published",
-            "published": row.source.citation,
-            "marks": [["published", f"{row.source.citation} {row.source.caveat}"]],
-            "messages": row.messages_in_flight,
-            "area": row.area,
-            "mhz": row.mhz,
-            "gbps": row.throughput_gbps,
-            "efficiency": row.efficiency,
-            "resources": {"luts": row.luts, "ffs": row.ffs, "dsps": row.dsps},
-            "cycles": {"latency_cycles": row.latency_cycles},
-        }
+    for target, group in by_device(rows).items():
+        for row in group:
+            name = " ".join(filter(None, (row.algorithm, row.variant or row.method)))
+            name = with_source(name, row, group)
+            seen[name, target] += 1
+            yield {
+                "design": name if seen[name, target] == 1 else f"{name} ({seen[name, target]})",
+                "algorithm": row.algorithm,
+                "method": row.method,
+                "target": target,
+                "unit": row.area_unit or "no unit",
+                "status": "published",
+                "published": row.source.citation,
+                "marks": [["published", f"{row.source.citation} {row.source.caveat}"]],
+                "area": row.area,
+                "mhz": row.mhz,
+                "gbps": row.throughput_gbps,
+                "efficiency": row.efficiency,
+            } | (_architecture(row) if isinstance(row, Implementation) else {})
+
+
+def _architecture(row: Implementation) -> Entry:
+    return {
+        "hash": row.hash,
+        "messages": row.messages_in_flight,
+        "resources": {"luts": row.luts, "ffs": row.ffs, "dsps": row.dsps},
+        "cycles": {"latency_cycles": row.latency_cycles},
+    }

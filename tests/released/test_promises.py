@@ -30,7 +30,7 @@ OPTIONS = {
     "report": f"""{SELECTING} --style --format --published --out -o --literature --columns
         --caption --label --no-notes""",
     "plot": f"{SELECTING} --kind --parameter --format --published --out -o --literature",
-    "page": f"{SELECTING} --out -o",
+    "page": f"{SELECTING} --out -o --published --literature",
     "load": f"{SELECTING} --format --out -o",
     "diff": "--fail-on-regression --tolerance --format",
     "findings": "--update",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
 from sha3hw.records import Point
 from sha3hw.report import published
@@ -45,13 +46,8 @@ def throughput_against_area(
     literature: Sequence[published.Reported] = (),
 ) -> Chart:
     panels = [_measured_panel(group) for group in by_target(points).values()]
-    if with_published:
-        designs = {point.design for point in points}
-        for paper in ("akin", "tillich", "mikami", "provelengios"):
-            rows = published.implementations(paper)
-            if any(row.design in designs for row in rows):
-                panels += _published_panels(rows, paired=paper in TWO_ROWS)
-    panels += _published_panels(literature)
+    papers = published.of_designs({point.design for point in points}) if with_published else []
+    panels += starmap(_published_panel, published.by_device([*papers, *literature]).items())
     empty = Panel("", Axis("Area"), THROUGHPUT, [], remark="No results yet")
     return Chart("throughput-area", panels or [empty])
 
@@ -128,30 +124,20 @@ def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, D
     )
 
 
-def _published_panels(rows: Sequence[published.Reported], paired: bool = False) -> list[Panel]:
-    """A panel for each device and unit of area."""
-    panels = []
-    for (device, unit), group in grouped(rows, lambda row: (row.device, row.area_unit)).items():
-        sources = {row.source.authors for row in group}
-        dots, absent = [], []
-        for row in group:
-            label = row.variant or row.algorithm
-            if row.method and label == row.method:
-                label = f"{row.algorithm} {row.method}"
-            if len(sources) > 1:
-                label += f" ({row.source.key or row.source.authors})"
-            if row.area and row.throughput_gbps:
-                filled = row.method == "MMH" if row.method else None
-                dots.append(Dot(row.area, row.throughput_gbps, row.algorithm, label, filled))
-            else:
-                absent.append(label)
-        twins = list(zip(dots[::2], dots[1::2], strict=True)) if paired else []
-        title = (
-            f"Published: {sources.pop()}, {device}" if len(sources) == 1 else f"Published: {device}"
-        )
-        remark = f"Not shown, for want of area or throughput: {listed(absent)}" if absent else ""
-        panels.append(replace(_area_panel(title, unit or "not stated", dots, twins), remark=remark))
-    return panels
+def _published_panel(title: str, rows: list[published.Reported]) -> Panel:
+    dots, absent = [], []
+    for row in rows:
+        name = f"{row.algorithm} {row.method}" if row.variant == row.method != "" else row.variant
+        label = published.with_source(name or row.algorithm, row, rows)
+        if row.area and row.throughput_gbps:
+            filled = row.method == "MMH" if row.method else None
+            dots.append(Dot(row.area, row.throughput_gbps, row.algorithm, label, filled))
+        else:
+            absent.append(label)
+    paired = rows[0].source in map(published.source, TWO_ROWS)
+    twins = list(zip(dots[::2], dots[1::2], strict=True)) if paired else []
+    remark = f"Not shown, for want of area or throughput: {listed(absent)}" if absent else ""
+    return replace(_area_panel(title, rows[0].area_unit or "no unit", dots, twins), remark=remark)
 
 
 def trade_off_curves(points: Sequence[Point]) -> Chart:

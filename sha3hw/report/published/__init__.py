@@ -2,6 +2,7 @@
 
 import csv
 import tomllib
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.resources import files
 from typing import cast
@@ -21,6 +22,8 @@ class Source(BaseModel):
 
     @property
     def citation(self) -> str:
+        if not self.title:
+            return f"Published in {self.authors.removesuffix('.')}."
         return f"Published by {self.authors} in “{self.title}”, with {self.tools}."
 
 
@@ -115,6 +118,33 @@ def implementations(paper: str) -> list[Implementation]:
         Implementation.model_validate({**row, "source": source(paper)})
         for row in printed_table(paper)
     ]
+
+
+def of_designs(designs: Collection[str]) -> list[Implementation]:
+    """All rows of each paper that has one of these designs."""
+    papers = map(implementations, ("akin", "tillich", "mikami", "provelengios"))
+    return [row for rows in papers if any(each.design in designs for each in rows) for row in rows]
+
+
+def by_device(rows: Iterable[Reported]) -> dict[str, list[Reported]]:
+    """Under a title, the rows whose areas may share an axis. The five papers share none."""
+    groups: dict[tuple[str, str, str], list[Reported]] = {}
+    for row in rows:
+        groups.setdefault((row.source.title, row.device, row.area_unit), []).append(row)
+    titled = {}
+    for (_, device, unit), group in groups.items():
+        sources = {row.source.authors for row in group}
+        title = (
+            f"Published: {sources.pop()}, {device}" if len(sources) == 1 else f"Published: {device}"
+        )
+        titled[f"{title} ({unit})" if title in titled else title] = group
+    return titled
+
+
+def with_source(name: str, row: Reported, group: Iterable[Reported]) -> str:
+    """A row's name, with its source unless the group's title has that."""
+    alone = all(each.source.authors == row.source.authors for each in group)
+    return name if alone else f"{name} ({row.source.key or row.source.authors})"
 
 
 @cache

@@ -20,6 +20,7 @@ COLUMNS = {
     "mhz": "(frequency|freq|fmax|clock)mhz",
     "throughput_gbps": f"(throughput)?({_GBPS})",
 }
+CAVEAT = "Its figures were not checked here, and its method, SMH or MMH, is not stated."
 _KEY = r"[A-Za-z0-9][\w:./+-]*"
 _CITE = re.compile(rf"(.*?)[ ~]*\\cite[pt]?\{{ *({_KEY}) *\}}", re.ASCII)
 _LINK = re.compile(r"https?:|www\.|doi:|arxiv:|[\d./]+$|10\.\d+/", re.IGNORECASE)
@@ -45,7 +46,6 @@ def _read(path: Path, spellings: dict[str, str]) -> Iterator[Reported]:
         yield Reported(
             source=_source(cells["citation"]),
             algorithm=cells["name"],
-            variant=cells["name"],
             device=spellings.setdefault(f"device {device}", cells["device"]),
             area=area * 1000 if area and unit == "kge" else area,
             area_unit=_OUR_UNITS.get(unit) or spellings.setdefault(unit, cells["area_unit"]),
@@ -72,6 +72,6 @@ def _source(citation: str) -> Source:
     """One word is a BibTeX key, and text may end in a `\\cite`."""
     if cited := _CITE.fullmatch(citation):
         words, key = cited.groups()
-        return Source(authors=f"{words} [{key}]" if words else key, key=key)
+        return Source(authors=f"{words} [{key}]" if words else key, key=key, caveat=CAVEAT)
     is_key = re.fullmatch(_KEY, citation, re.ASCII) and not _LINK.match(citation)
-    return Source(authors=citation, key=citation if is_key else "")
+    return Source(authors=citation, key=citation if is_key else "", caveat=CAVEAT)

@@ -64,6 +64,7 @@ def published_row(paper: Reported) -> Row:
     cells: dict[str, Value] = {
         **paper.model_dump(exclude={"source"}),
         "source": paper.source.authors,
+        "variant": paper.variant or paper.algorithm,
         "target": paper.device,
         "method": paper.method,
         "cycles_per_block": paper.cycles_per_block,

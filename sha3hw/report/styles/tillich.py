@@ -14,7 +14,7 @@ def high_speed_results(selection: Selection, with_published: bool = False) -> Ta
             row.cells.update(fastest_area=fastest.area, fastest_gbps=point.gbps_at(fastest.mhz))
     traced = any("fastest_area" in row.cells for row in rows)
     rows += [
-        common.with_cells(row, algorithm=row.cells["variant"] or row.cells["algorithm"])
+        common.with_cells(row, algorithm=row.cells["variant"])
         for row in common.published_rows(selection, "tillich", with_published)
     ]
     several_messages = any(point.messages_in_flight > 1 for point in points)
