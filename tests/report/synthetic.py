@@ -3,6 +3,7 @@
 import random
 
 from sha3hw.records import (
+    CellConditions,
     CriticalPath,
     CurvePoint,
     Cycles,
@@ -90,6 +91,26 @@ def point(design, area=1000, mhz=100.0, latency=25, messages=1, target=ECP5, **f
             for bigger, faster in ((0.95, 0.9), (1, 1), (1.3, 1.1))
         ]
     return Point(**values | fields)
+
+
+def rated(design, rates, occupied=1000, target=ECP5, limited_by="data", **fields):
+    """A row as today's flow stores it, whose efficiency and Gbit/s are `rates`, seed by seed."""
+    fields = {"checks": ["known-answers"], "block_bits": 1000} | fields
+    bare = point(design, fields.pop("area", 1000), rates, 1, target=target, **fields)
+    extra = {"limited_by": limited_by}
+    if target is CELLS:
+        extra["cells"] = CellConditions(
+            wire_ff_per_um=0.13,
+            wire_mm=100,
+            clock_slew_ns=0.1,
+            output_load_ff=10,
+            clock_gates=0,
+            overloaded_nets=0,
+        )
+    elif target.family == "ecp5":
+        extra["occupied_area"] = occupied
+    runs = [run.model_copy(update=extra) for run in bare.runs]
+    return bare.model_copy(update={"runs": runs, "curve": fields.get("curve", [])})
 
 
 def failed(design, status="unroutable", reason="the router stopped converging", **fields):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from sha3hw import load_results, run_sweep
-from sha3hw.report.findings.claim import Evidence
+from sha3hw.report.findings.evidence import Evidence
 from sha3hw.vendors.project import TOOLS
 from tests.conftest import require
 

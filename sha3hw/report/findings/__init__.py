@@ -3,23 +3,24 @@
 from pathlib import Path
 
 from sha3hw.errors import InputError
-from sha3hw.report import notes
-from sha3hw.report.findings import architectures, compact, field, six_cores
-from sha3hw.report.findings.claim import Evidence, Finding, Topic
+from sha3hw.report.findings import architectures, compact, field, opening, six_cores
+from sha3hw.report.findings.claim import Finding, Topic
+from sha3hw.report.findings.evidence import Evidence
 from sha3hw.report.formats.plain import markdown, markdown_text
-from sha3hw.report.table import Column, Row, Table
 
 MARKER = "<!-- `sha3hw findings --update` rebuilds everything below this line. -->"
 
 TOPICS = (
     six_cores.single_against_multi,
-    architectures.best_depths,
+    architectures.papers_depths,
     architectures.copies_and_unrolling,
     field.candidates_for_mmh,
     field.standard_cell_ranking,
     field.fpga_ranking,
     compact.smallest_luffa,
     compact.keccak_approaches,
+    architectures.best_depths,
+    six_cores.energy_of_pipelining,
 )
 
 
@@ -42,32 +43,27 @@ def _evidence(folder: Path) -> Evidence:
 def markdown_page(folder: Path) -> str:
     evidence = _evidence(folder)
     found = _topics(evidence)
-    warnings = notes.mixed_delays(evidence.everything)
-    if not warnings and any(point.delays == "uncorrected" for point in evidence.everything):
-        warnings = [f"The ECP5 rows have {notes.UNCORRECTED.label}: {notes.UNCORRECTED.why}"]
-    columns = [Column("paper", "Paper"), Column("claim", "Claim"), Column("verdict", "Verdict")]
-    rows = [
-        Row({"paper": topic.paper, "claim": finding.claim, "verdict": finding.verdict})
-        for topic in found
-        for finding in topic.findings
-    ]
-    parts = ["## Verdicts\n", markdown(Table("", columns, [rows], warnings))]
+    parts = [opening.in_short(found), opening.verdicts(found, evidence), opening.METHOD]
     for topic in found:
-        parts.append(f"## {topic.title} ({topic.paper})\n")
+        parts.append(f"## {topic.title}{f' ({topic.paper})' if topic.paper else ''}\n")
         parts += map(_paragraph, topic.findings)
         parts += (markdown(table) for table in topic.tables if table.rows)
-    return "\n".join(parts)
+        if topic.gap:
+            parts.append(f"Missing for the tables: {markdown_text(topic.gap)}.\n")
+    return "\n".join([*parts, opening.papers(found)])
 
 
 def _paragraph(finding: Finding) -> str:
     facts = {
         "Paper": finding.published,
-        "Here": finding.measured,
         "Rule": finding.rule,
+        "Here": finding.measured,
+        "Why": finding.why,
         "Missing": finding.gap,
     }
     lines = [f"- {name}: {markdown_text(text)}." for name, text in facts.items() if text]
-    return "\n".join([f"**{markdown_text(finding.claim)}: {finding.verdict}.**", "", *lines, ""])
+    heading = markdown_text(f"{finding.claim}, {finding.where}: {finding.verdict}.")
+    return "\n".join([f"**{heading}**", "", *lines, ""])
 
 
 def updated(page: Path, generated: str) -> str:

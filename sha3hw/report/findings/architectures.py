@@ -1,133 +1,175 @@
-"""What Akin et al. assert about depths, unrolling and replication without building them."""
+"""Depths, unrolling and replication, of which Akin et al. built one choice each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from sha3hw.records import Point
 from sha3hw.report import published
-from sha3hw.report.findings.claim import MAIN_TARGET, Evidence, Finding, Topic
-from sha3hw.report.findings.six_cores import PAPER_DEVICE, one_of_three
+from sha3hw.report.findings import figures
+from sha3hw.report.findings.candidates import with_sha2
+from sha3hw.report.findings.claim import PLACES, Finding, Topic
+from sha3hw.report.findings.evidence import ECP5, Core, Evidence
+from sha3hw.report.findings.figures import Figure
+from sha3hw.report.findings.six_cores import PAPER_DEVICES, THREE, papers_circuits
+from sha3hw.report.findings.verdict import Comparison, all_of, unbeaten
 from sha3hw.report.names import settings
-from sha3hw.report.selection import grouped
 from sha3hw.report.styles import common
-from sha3hw.report.table import Column, Row, Table, number
+from sha3hw.report.table import Column, Row, Table, counted, listed, number
 
 NEAR_BEST = 0.05
 FLAT = 0.15
-FEWEST_DEPTHS = 3
-SCALING_KEYS = ("stages", "unroll", "copies", "messages")
+DEPTHS = {"Keccak": (1, 2, 3, 5), "Luffa": (1, 2, 3, 4), "BMW": (1, 12, 18, 24)}
+DEPTH = {"stages"}
+EFFICIENCY = Column("efficiency", "Efficiency", "Mbit/s/slice", 2)
+LIMIT = Column("limited_by", "Limited by", optional=True)
 
 
-def _count(point: Point, key: str) -> int:
-    value = point.parameters.get(key, 1)
-    return value if isinstance(value, int) else 1
+def _name(hash_name: str, **keys: object) -> str:
+    """Of a design with balanced cuts."""
+    written = (f"{key}={value}" for key, value in sorted(keys.items()) if value != 1)
+    return ",".join([f"{hash_name}:smh", *written])
 
 
-def _efficiency(point: Point) -> float:
-    return point.efficiency or 0
+def _by_depth(
+    evidence: Evidence, config: str, name: str, hash_name: str, depths: Iterable[int], **keys: str
+) -> dict[int, Figure]:
+    """The efficiency at these depths, and at any other that the same flow has measured."""
+
+    def core(depth: int) -> Core:
+        label = f"{name} at {counted(depth, 'stage')}"
+        return evidence.core(config, _name(hash_name, stages=depth, **keys), label)
+
+    asked = set(depths)
+    flows = {point.flow_fingerprint for depth in asked if (point := core(depth).point)}
+    others = {
+        _depth(point)
+        for point in evidence.rows(config).values()
+        if point.key == (_name(hash_name, stages=_depth(point), **keys), ECP5)
+        and point.runs
+        and point.flow_fingerprint in flows
+    }
+    return {depth: figures.efficiency(core(depth)) for depth in sorted(asked | others)}
 
 
-def _is_one_round_loop(point: Point) -> bool:
-    single = all(_count(point, key) == 1 for key in ("unroll", "copies", "fold"))
-    return single and point.preset in ("smh", "mmh") and "interface" not in settings(point)
+def _depth(point: Point) -> int:
+    return int(point.parameters.get("stages", 1))
 
 
-def best_depths(evidence: Evidence) -> Topic:
-    loops = filter(_is_one_round_loop, evidence.timed("mmh", "pipelining"))
-    by_algorithm = grouped(loops, lambda point: one_of_three(point.hash))
-    findings, sections = [], []
-    for paper in published.implementations("akin"):
-        if (paper.device, paper.method) != (PAPER_DEVICE, "MMH"):
-            continue
-        depth = paper.messages_in_flight
-        points = sorted(by_algorithm.get(paper.algorithm, []), key=_efficiency)
-        at_depth = {_count(point, "stages"): _efficiency(point) for point in points}
-        enough = depth in at_depth and len(at_depth) >= FEWEST_DEPTHS
-        best = max(at_depth, key=at_depth.__getitem__, default=depth)
-        measured = f"{number(at_depth[depth])} Mbit/s per slice at {depth} stages" if enough else ""
-        if enough and best != depth:
-            measured += f", and {number(at_depth[best])} at {best}"
-        absent = [] if enough else [f"{paper.algorithm} at {depth} stages and two other depths"]
-        findings.append(
-            Finding(
-                f"{depth} stages are the best depth for {paper.algorithm}",
-                f"{number(paper.efficiency)} Mbit/s per slice; no other pipeline was built",
-                f"no other depth is more than {NEAR_BEST:.0%} more efficient on {MAIN_TARGET}",
-                measured,
-                at_depth[best] <= at_depth[depth] * (1 + NEAR_BEST) if enough else None,
-                evidence.gap("pipelining", absent),
-            )
-        )
-        points.sort(key=lambda point: _count(point, "stages"))
-        sections.append([_row(point) for point in points])
-    table = Table("Efficiency by depth", _columns(Column("stages", "Stages", "", 0)), sections)
-    return Topic("Pipeline depths", "Akin", findings, [table])
-
-
-def _row(point: Point) -> Row:
-    return common.with_cells(common.measured_rows([point])[0], stages=_count(point, "stages"))
+def _rows(cores: Iterable[Core]) -> list[Row]:
+    points = [core.point for core in cores if core.point and core.point.runs]
+    return common.measured_rows(points)
 
 
 def _columns(*extra: Column) -> list[Column]:
-    return [
-        common.DESIGN,
-        *extra,
-        common.FREQUENCY,
-        Column("area", "Area", "slices", 0),
-        common.THROUGHPUT,
-        Column("efficiency", "Efficiency", "Mbit/s/slice", 2),
-    ]
+    seeds = Column("seeds", "Seeds", "", 0)
+    areas = Column("area", "Area", "slices", 0), Column("occupied_area", "Occupied", "", 0, True)
+    return [common.DESIGN, common.FREQUENCY, seeds, *areas, EFFICIENCY, *extra, LIMIT]
+
+
+def papers_depths(evidence: Evidence) -> Topic:
+    findings, sections = [], []
+    for paper in published.implementations("akin"):
+        if (paper.device, paper.method) != (PAPER_DEVICES[ECP5], "MMH"):
+            continue
+        name, chosen = paper.algorithm, paper.messages_in_flight
+        at = _by_depth(evidence, "pipelining", name, THREE[name], DEPTHS[name], pauses="no")
+        others = {depth: figure for depth, figure in at.items() if depth != chosen}
+        findings.append(
+            Finding(
+                f"{chosen} stages are the best depth for {name}",
+                PLACES[ECP5],
+                f"{number(paper.efficiency)} Mbit/s per slice; no other pipeline was built",
+                f"with balanced cuts, none of the depths {listed(map(str, others), 40)} is more "
+                f"than {NEAR_BEST:.0%} more efficient",
+                all_of(
+                    Comparison(other, at[chosen], DEPTH, 1 + NEAR_BEST, above=False)
+                    for other in others.values()
+                ),
+            )
+        )
+        own_cuts = papers_circuits(evidence, ECP5)[f"{name} MMH"]
+        if rows := _rows(core for figure in at.values() for core in figure.cores):
+            sections.append(rows + _rows([own_cuts]))
+    note = "An mmh row has the paper's own cuts, so it enters no verdict on depth."
+    table = Table("Efficiency by depth", _columns(), sections, [note])
+    return Topic("Pipeline depths", "Akin", findings, [table])
 
 
 def copies_and_unrolling(evidence: Evidence) -> Topic:
-    points = evidence.timed("mmh", "pipelining", "replication")
     findings, sections = [], []
-    for key, claim, how in (
-        ("copies", "Replication", "each design with copies"),
-        ("unroll", "Unrolling", "each unrolled design with the same stages per round"),
+    for claim, doubled, shared, change in (
+        ("Replication", "two copies", {}, {"copies": 2}),
+        ("Unrolling", "two rounds", {"pauses": "no"}, {"unroll": 2, "stages": 4}),
     ):
-        pairs = [(point, base) for point in points if (base := _base(point, key, points))]
-        ratios = [_efficiency(point) / _efficiency(base) for point, base in pairs]
+        comparisons, rows = [], []
+        for name in "Keccak", "Luffa":
+            keys = {"stages": 2, **shared}
+            base = evidence.core("replication", _name(THREE[name], **keys), f"two-stage {name}")
+            design = _name(THREE[name], **keys | change)
+            double = evidence.core("replication", design, f"{name} with {doubled}")
+            pair = figures.efficiency(double), figures.efficiency(base), set(change)
+            comparisons += [Comparison(*pair, 1 - FLAT), Comparison(*pair, 1 + FLAT, above=False)]
+            if ratio := comparisons[-1].ratio.value:
+                rows += [*_rows([base]), common.with_cells(*_rows([double]), ratio=ratio)]
         findings.append(
             Finding(
                 f"{claim} leaves efficiency flat",
+                PLACES[ECP5],
                 "argued from its throughput equation, so a ratio of about 1; not built",
-                f"{how} is within {FLAT:.0%} of the efficiency of the one that it multiplies",
-                f"ratios from {min(ratios):.2f} to {max(ratios):.2f}" if ratios else "",
-                all(abs(ratio - 1) <= FLAT for ratio in ratios) if ratios else None,
-                evidence.gap("replication", [] if ratios else [f"a design with and without {key}"]),
+                f"with two stages to a round, {doubled} of Keccak and of Luffa are within "
+                f"{FLAT:.0%} of the efficiency of one",
+                all_of(comparisons),
             )
         )
-        sections.append(
-            [
-                common.with_cells(_row(point), base=base.design, ratio=ratio)
-                for (point, base), ratio in zip(pairs, ratios, strict=True)
-            ]
-        )
-    columns = [*_columns(Column("base", "Multiplies", code=True)), Column("ratio", "Ratio", "", 2)]
-    table = Table(f"Copies and unrolled rounds on {MAIN_TARGET}", columns, sections)
+        sections.append(rows)
+    columns = _columns(Column("ratio", "Ratio", "", 2))
+    note = "Copies need a core that can pause."
+    table = Table(f"Copies and unrolled rounds on {ECP5}", columns, sections, [note])
     return Topic("Unrolling and replication", "Akin", findings, [table])
 
 
-def _base(point: Point, key: str, points: Sequence[Point]) -> Point | None:
-    """The design that `point` multiplies by `key`: with the same preset, if that was measured."""
-    factor = _count(point, key)
-    if factor == 1:
-        return None
-    wanted: dict[str, float] = {
-        name: _count(point, name) for name in ("stages", "unroll", "copies")
-    }
-    wanted[key] = 1
-    if key == "unroll":
-        wanted["stages"] /= factor
-    matches = [
-        other
-        for other in points
-        if other.hash == point.hash
-        and _other_settings(other) == _other_settings(point)
-        and all(_count(other, name) == value for name, value in wanted.items())
+def best_depths(evidence: Evidence) -> Topic:
+    rows, unexplored = [], []
+    for name, hash_name in with_sha2().items():
+        routed = [p for p in evidence.points("depths") if p.hash == hash_name and p.runs]
+        depths = [_depth(point) for point in routed if settings(point).keys() <= DEPTH]
+        at = _by_depth(evidence, "depths", name, hash_name, depths)
+        best = unbeaten({str(depth): figure for depth, figure in at.items()}, DEPTH)
+        if len(depths) < 2 or not best:
+            unexplored.append(name)
+            continue
+        first = at[int(best[0])]
+        cells = {
+            "algorithm": name,
+            "best": " or ".join(best),
+            "routed": ", ".join(map(str, at)),
+            "gain": Comparison(first, at[1], DEPTH).ratio.value if 1 in at else None,
+        }
+        rows.append(common.with_cells(*_rows(first.cores), **cells))
+    rows.sort(key=lambda row: -(common.figure(row, "efficiency") or 0))
+    columns = [
+        common.ALGORITHM,
+        Column("best", "Best depth"),
+        Column("routed", "Depths routed"),
+        common.FREQUENCY,
+        common.THROUGHPUT,
+        EFFICIENCY,
+        Column("gain", "Over one stage", "times", 2),
+        LIMIT,
     ]
-    return min(matches, key=lambda other: other.preset != point.preset, default=None)
-
-
-def _other_settings(point: Point) -> dict[str, str]:
-    return {key: value for key, value in settings(point).items() if key not in SCALING_KEYS}
+    note = (
+        "The cores can pause, and have balanced cuts. sha3hw explore chose which depths to route. "
+        "“Or” joins those that are too close to call; the figures are those of the first."
+    )
+    table = Table(f"The most efficient depth on {ECP5}", columns, [rows], [note])
+    answers = listed((f"{row.cells['best']} for {row.cells['algorithm']}" for row in rows), 20)
+    gaps = [f"the depths of {listed(unexplored, 20)}"] if unexplored else []
+    gaps += ["the rest of the sweep"] * evidence.is_unfinished("depths")
+    source = ", from configs/depths.yaml, which scripts/best_depths.py writes"
+    return Topic(
+        "The best depth of every candidate",
+        "",
+        [],
+        [table],
+        answers and f"of the depths routed on ECP5, the most efficient is {answers}",
+        listed(gaps) + source if gaps else "",
+    )

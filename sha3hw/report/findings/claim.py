@@ -1,76 +1,68 @@
-"""A claim with its verdict, and the stored results by which claims are judged."""
+"""A claim with its verdict, and the topics that claims belong to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from sha3hw.records import Point, Results, read_results
-from sha3hw.report.selection import Selection
+from sha3hw.report.findings import reasons
+from sha3hw.report.findings.evidence import CELLS, ECP5
+from sha3hw.report.findings.verdict import Comparison, Judgement, Verdict
 from sha3hw.report.table import Table, listed, number
 
-MAIN_TARGET = "ecp5-85k"
+PLACES = {ECP5: "on ECP5", CELLS: "in standard cells"}
 
 
 @dataclass(frozen=True)
 class Finding:
     claim: str
+    where: str  # "on ECP5"
     published: str
     rule: str
-    measured: str = ""
-    holds: bool | None = None  # None: too little was measured to apply the rule
-    gap: str = ""  # what is missing, and the config that supplies it
+    judgement: Judgement
+    figures: str = ""  # ours, beside the comparison that decides
+    obstacle: str = ""  # what it lacks that no config can supply
 
     @property
-    def verdict(self) -> str:
-        if self.holds is None:
-            return "not measured"
-        return ("holds" if self.holds else "does not hold") + ", on partial results" * bool(
-            self.gap
-        )
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def holds(self) -> bool | None:
+        return {Verdict.HOLDS: True, Verdict.FAILS: False}.get(self.verdict)
+
+    @property
+    def decider(self) -> Comparison | None:
+        return None if self.verdict == Verdict.UNTESTABLE else self.judgement.decider
+
+    @property
+    def measured(self) -> str:
+        """Nothing, unless there is a verdict to support."""
+        if self.verdict == Verdict.UNTESTABLE:
+            return ""
+        decider = reasons.with_range(self.decider) if self.decider else ""
+        return ". ".join(filter(None, [self.figures, decider]))
+
+    @property
+    def why(self) -> str:
+        if not self.decider or self.holds:
+            return ""
+        if self.verdict == Verdict.CLOSE:
+            return reasons.why_close(self.decider)
+        return reasons.why_it_fails(self.decider)
+
+    @property
+    def gap(self) -> str:
+        """What is missing, and the config that supplies it."""
+        return self.obstacle or reasons.lacking(self.judgement)
 
 
 @dataclass(frozen=True)
 class Topic:
     title: str
-    paper: str
+    paper: str  # empty for a question that no paper asks
     findings: list[Finding]
     tables: list[Table]
-
-
-class Evidence:
-    """The sweeps inside one folder, each in a folder named after its config."""
-
-    def __init__(self, folder: Path) -> None:
-        self._sweeps: dict[str, Results] = {
-            path.parent.name: read_results(path) for path in sorted(folder.glob("*/results.json"))
-        }
-
-    def points(self, *configs: str) -> list[Point]:
-        """Our own cores at default settings: a search or an outside core would tilt the scale."""
-        sweeps = [self._sweeps[name] for name in configs if name in self._sweeps]
-        points = [
-            point
-            for point in Selection.of(*sweeps).points
-            if not (point.imported and point.imported.unverified)
-        ]
-        return [point for point in points if not point.external and not point.search]
-
-    @property
-    def everything(self) -> list[Point]:
-        return [point for sweep in self._sweeps.values() for point in sweep.current]
-
-    def timed(self, *configs: str) -> list[Point]:
-        """The points with a frequency on the main target."""
-        return [p for p in self.points(*configs) if p.efficiency and p.target.name == MAIN_TARGET]
-
-    def gap(self, config: str, absent: Iterable[str] = ()) -> str:
-        """What a claim lacks; empty if nothing is absent and the sweep has ended."""
-        names = listed(absent, 15)
-        if config not in self._sweeps:
-            return f"the results of configs/{config}.yaml"
-        if names:
-            return f"figures for {names} from configs/{config}.yaml"
-        return f"the rest of configs/{config}.yaml" if self._sweeps[config].pending else ""
+    answer: str = ""  # of such a question, for the opening
+    gap: str = ""  # what its tables lack
 
 
 def ranked(figures: Mapping[str, float]) -> list[str]:

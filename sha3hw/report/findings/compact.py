@@ -1,62 +1,47 @@
 """The claims of the two papers on a single hash: Mikami's Luffa and Provelengios's Keccak."""
 
-from sha3hw.records import Point
 from sha3hw.report import published
-from sha3hw.report.findings.claim import Evidence, Finding, Topic
-from sha3hw.report.names import candidate
-from sha3hw.report.notes import is_standard_cells
-from sha3hw.report.selection import by_target
-from sha3hw.report.table import Column, Row, Table, counted, listed
+from sha3hw.report.findings import figures, reasons
+from sha3hw.report.findings.claim import PLACES, Finding, Topic
+from sha3hw.report.findings.evidence import CELLS, ECP5, Evidence
+from sha3hw.report.findings.figures import Figure
+from sha3hw.report.findings.verdict import UNTESTABLE, Comparison, all_of
+from sha3hw.report.styles import common
+from sha3hw.report.table import Column, Row, Table
 
 ABOUT = 1.25
 PLAIN, PIPELINED = "keccak-512:provelengios", "keccak-512:provelengios-pip"
 WITH_DSP = ("keccak-512:provelengios-dsp", "keccak-512:provelengios-dsp2")
 
 
-def _smallest_area(point: Point) -> float:
-    return min([point.area or 0, *(each.area for each in point.curve)])
-
-
 def smallest_luffa(evidence: Evidence) -> Topic:
-    points = [p for p in evidence.points("mikami") if candidate(p.hash) == "luffa" and p.area]
-    cells = sorted((p for p in points if is_standard_cells(p.target)), key=_smallest_area)
     papers: dict[str, float] = {}
     for paper in published.implementations("mikami"):
         if paper.area_unit == "GE":
             papers.setdefault(paper.design, paper.area)
+    ours = {d: figures.smallest_area(evidence.core("mikami", d, d, CELLS)) for d in papers}
     smallest = min(papers, key=papers.__getitem__)
-    ours = {point.design: _smallest_area(point) for point in reversed(cells)}
-    luts = {
-        point.design: point.resources.luts
-        for point in points
-        if point.resources and point.target.family == "virtex5"
-    }
+    theirs = Figure.published("the paper's core", "area", papers[smallest])
     finding = Finding(
         "Luffa scales down to about 10 kGE",
+        PLACES[CELLS],
         f"{papers[smallest]:,.0f} GE in TSMC 90 nm",
-        f"the smallest Luffa core is at most {ABOUT} times the published gate count",
-        f"{ours[cells[0].design]:,.0f} GE for {cells[0].design} on {cells[0].target.name}"
-        if cells
-        else "",
-        min(ours.values()) <= ABOUT * papers[smallest] if smallest in ours else None,
-        evidence.gap("mikami", [] if smallest in ours else [f"{smallest} in standard cells"]),
+        f"the smallest Luffa core is under {ABOUT} times the published gate count",
+        all_of([Comparison(ours[smallest], theirs, (), ABOUT, above=False)]),
+        f"{ours[smallest].value or 0:,.0f} GE",
     )
-    rows = [
-        Row(
-            {
-                "design": design,
-                "area": ours.get(design),
-                "paper": area,
-                "luts": luts.get(design),
-                "paper_luts": on_fpga.luts if on_fpga else None,
-            }
-        )
-        for design, area in papers.items()
-        for on_fpga in [published.on_same_device(design, "virtex5")]
-        if points
-    ]
+    rows = []
+    for design, area in papers.items():
+        point = evidence.core("mikami", design, design, "virtex5").point
+        on_fpga = published.on_same_device(design, "virtex5")
+        luts = point.resources.luts if point and point.resources else None
+        if luts or ours[design].value:
+            cells = {"area": ours[design].value, "paper": area, "luts": luts}
+            rows.append(
+                Row({"design": design, **cells, "paper_luts": on_fpga.luts if on_fpga else None})
+            )
     columns = [
-        Column("design", "Design", code=True),
+        common.DESIGN,
         Column("area", "Smallest area", "GE", 0),
         Column("paper", "Published", "GE", 0),
         Column("luts", "On Virtex 5", "LUTs", 0),
@@ -68,65 +53,35 @@ def smallest_luffa(evidence: Evidence) -> Topic:
 
 
 def keccak_approaches(evidence: Evidence) -> Topic:
-    targets = {
-        name: {point.design: point for point in points}
-        for name, points in by_target(evidence.points("provelengios")).items()
-    }
-    findings = [_mid_round_register(evidence, targets), _dsp_blocks(evidence, targets)]
-    return Topic("Approaches to one Keccak core", "Provelengios", findings, [])
-
-
-def _paper(design: str) -> published.Implementation:
-    return next(row for row in published.implementations("provelengios") if row.design == design)
-
-
-def _mid_round_register(evidence: Evidence, targets: dict[str, dict[str, Point]]) -> Finding:
-    ratios = {
-        name: with_register / without
-        for name, designs in targets.items()
-        if {PLAIN, PIPELINED} <= set(designs)
-        and (with_register := designs[PIPELINED].throughput_gbps)
-        and (without := designs[PLAIN].throughput_gbps)
-    }
-    paper = _paper(PIPELINED).throughput_gbps / _paper(PLAIN).throughput_gbps
-    return Finding(
+    papers = {row.design: row for row in published.implementations("provelengios")}
+    ratio = {name: papers[name].throughput_gbps / papers[PLAIN].throughput_gbps for name in papers}
+    with_register, without = (
+        figures.throughput(evidence.core("provelengios", design, label))
+        for design, label in ((PIPELINED, "the core with the register"), (PLAIN, "the plain core"))
+    )
+    register = Finding(
         "A mid-round register does not help one Keccak message",
-        f"{paper:.2f} times the throughput without it, on Virtex 5",
-        "throughput is no higher with the register, on every target with a frequency",
-        listed(f"{ratio:.2f} times on {name}" for name, ratio in ratios.items()),
-        max(ratios.values()) <= 1 if ratios else None,
-        evidence.gap("provelengios", [] if ratios else [f"{PLAIN} and {PIPELINED}, routed"]),
+        PLACES[ECP5],
+        f"{ratio[PIPELINED]:.2f} times the throughput without it, on Virtex 5",
+        "throughput is lower with the register",
+        all_of([Comparison(with_register, without, {"preset"}, above=False)]),
     )
-
-
-def _dsp_blocks(evidence: Evidence, targets: dict[str, dict[str, Point]]) -> Finding:
-    wanted = (PLAIN, *WITH_DSP)
-    ours = [
-        (point.resources.area, point.resources.dsps, point.cycles.latency_cycles)
-        for design in wanted
-        if (point := targets.get("artix7", {}).get(design)) and point.resources and point.cycles
-    ]
-    theirs = [(row.area, row.dsps or 0, row.latency_cycles) for row in map(_paper, wanted)]
-    complete = len(ours) == len(wanted)
-
-    def described(costs: list[tuple[float, int, int]], device: str) -> str:
-        kinds = ("plain", "with DSPs", "with DSPs and their registers")
-        parts = (
-            f"{kind}, {area:,.0f} slices, {counted(dsps, 'DSP')} and {cycles} cycles"
-            for kind, (area, dsps, cycles) in zip(kinds, costs, strict=True)
-        )
-        return f"on {device}: {'; '.join(parts)}"
-
-    return Finding(
+    dsp_blocks = Finding(
         "DSP blocks do not help Keccak",
-        described(theirs, "Virtex 5"),
-        "neither DSP core takes fewer slices or fewer cycles than the plain one; there is no open "
-        "router for these devices, so frequency is not judged",
-        described(ours, "artix7") if complete else "",
-        all(area >= ours[0][0] and cycles >= ours[0][2] for area, _, cycles in ours)
-        if complete
-        else None,
-        evidence.gap(
-            "provelengios", [] if complete else ["the plain and both DSP cores on artix7"]
-        ),
+        "on Artix 7",
+        f"{ratio[WITH_DSP[0]]:.2f} times the throughput without them, and "
+        f"{ratio[WITH_DSP[1]]:.2f} with their registers, both in more slices, on Virtex 5",
+        "neither DSP core has more throughput per area than the plain one",
+        UNTESTABLE,
+        obstacle="a frequency, since no open router here covers a device with these blocks, and "
+        "a price for a DSP block in slices; no config can supply either",
     )
+    cores = [evidence.core("provelengios", name, name, "artix7") for name in (PLAIN, *WITH_DSP)]
+    ours = common.measured_rows([core.point for core in cores if core.point])
+    theirs = [common.published_row(papers[core.design]) for core in cores if core.point]
+    columns = [common.SOURCE, common.TARGET, common.DESIGN, Column("area", "Area", "slices", 0)]
+    table = Table(
+        "What DSP blocks replace", [*columns, common.DSPS, common.LATENCY], [ours, theirs]
+    )
+    findings, gap = [register, dsp_blocks], "; ".join(reasons.absent(cores))
+    return Topic("Approaches to one Keccak core", "Provelengios", findings, [table], gap=gap)

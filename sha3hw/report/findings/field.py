@@ -1,222 +1,195 @@
 """Claims about the whole field of 14 round-2 candidates."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
 
-from sha3hw.records import Point, Resources, Run
 from sha3hw.report import published
-from sha3hw.report.baseline import against_sha2, overall_efficiency
-from sha3hw.report.findings.claim import MAIN_TARGET, Evidence, Finding, Topic, in_order, ranked
-from sha3hw.report.names import candidate, is_plain
-from sha3hw.report.notes import is_standard_cells
-from sha3hw.report.selection import by_target
-from sha3hw.report.table import Column, Row, Table, listed
+from sha3hw.report.findings import figures
+from sha3hw.report.findings.candidates import Values, candidates, column, table, with_sha2
+from sha3hw.report.findings.claim import PLACES, Finding, Topic, in_order, ranked
+from sha3hw.report.findings.evidence import CELLS, ECP5, Core, Evidence
+from sha3hw.report.findings.figures import Figure, values
+from sha3hw.report.findings.six_cores import THREE, papers_circuits
+from sha3hw.report.findings.verdict import Comparison, Verdict, all_of, at_least
+from sha3hw.report.table import Column, listed
 
-AGREEMENT = 0.7
-FEWEST_RANKED = 5
-CORRELATES = f"Spearman's rank correlation with the paper's order is at least {AGREEMENT}"
+AGREEMENT = 0.75  # of all pairs; about a rank correlation of 0.7
+HASH = {"hash"}
+NEAREST_RIVAL = "CubeHash"
+NEXUS = "nexus-40"
 
-Figures = Mapping[str, float]
+# GMU's cores that hash a block faster than the bus brings one, and those that are not `smh` inside.
+IO_RATIOS = {"bmw-256": 8, "bmw-512": 16, "simd-512": 2}
+NOT_SMH = ("keccak-r2-256", "luffa-256")
+GMU_CORE = {"hash", "preset", "io_ratio"}
+BEAT_SHA2 = {256: ["Keccak", "Luffa", "CubeHash"], 512: ["Keccak", "CubeHash"]}
 
-
-def _candidates() -> dict[str, str]:
-    return {
-        candidate(row["hash"]): row["algorithm"] for row in published.printed_table("gmu-ratio")
-    }
-
-
-def _by_candidate(points: Iterable[Point]) -> dict[str, Point]:
-    """One point for each candidate: of several versions or state sizes, the first listed."""
-    names, found = _candidates(), dict[str, Point]()
-    for point in points:
-        if name := names.get(candidate(point.hash)):
-            found.setdefault(name, point)
-    return found
+Figures = Mapping[str, Figure]
 
 
-def _absent(measured: Iterable[str]) -> list[str]:
-    return sorted(set(_candidates().values()) - set(measured))
+def _ranking(
+    claim: str, where: str, ours: Figures, theirs: Values, units: tuple[str, str]
+) -> Finding:
+    pairs = [Comparison(ours[a], ours[b], GMU_CORE) for a, b in combinations(ranked(theirs), 2)]
+    needed = math.ceil(AGREEMENT * len(pairs))
+    judgement, tally = at_least(needed, pairs), Counter(pair.verdict for pair in pairs)
+    # No one pair decides; where it fails, the worst is the example.
+    example = all_of(pairs).decider if judgement.verdict == Verdict.FAILS else None
+    return Finding(
+        claim,
+        where,
+        f"{in_order(theirs, units[1], 3)} lead",
+        f"at least {needed} of the {len(pairs)} pairs of candidates are in the paper's order",
+        replace(judgement, decider=example),
+        f"{in_order(values(ours), units[0], 3)} lead. {tally[Verdict.HOLDS]} pairs are in the "
+        f"paper's order, {tally[Verdict.FAILS]} are not, and {tally[Verdict.CLOSE]} are too close "
+        "to call",
+    )
 
 
-def rank_correlation(ours: Figures, theirs: Figures) -> float | None:
-    """Spearman's, over the names that both have."""
-    from scipy.stats import spearmanr
-
-    names = [name for name in theirs if name in ours]
-    columns = [[figures[name] for name in names] for figures in (ours, theirs)]
-    if len(names) < FEWEST_RANKED or any(len(set(column)) == 1 for column in columns):
-        return None
-    return float(spearmanr(*columns).statistic)
+def _tillichs() -> dict[str, published.Implementation]:
+    """The paper has Skein at two state sizes; ours is the smaller."""
+    rows = published.implementations("tillich")
+    return {r.algorithm: r for r in rows if r.algorithm in candidates() and r.hash.endswith("-256")}
 
 
-def _ranking(claim: str, ours: Figures, theirs: Figures, unit: str, gap: str) -> Finding:
-    correlation = rank_correlation(ours, theirs)
-    measured = f"{in_order(ours, unit, 3)} lead" if ours else ""
-    if correlation is not None:
-        measured += f"; the rank correlation is {correlation:.2f} over {len(ours)} candidates"
-    holds = None if correlation is None else correlation >= AGREEMENT
-    return Finding(claim, f"{in_order(theirs, unit, 3)} lead", CORRELATES, measured, holds, gap)
-
-
-def _table(title: str, figures: dict[Column, Figures], notes: Iterable[str] = ()) -> Table:
-    """A row for each candidate, in the order of the first column."""
-    first = next(iter(figures.values()))
-    names = [*ranked(first), *_absent(first)] if first else []
-    rows = [
-        Row({"algorithm": name} | {column.key: each.get(name) for column, each in figures.items()})
-        for name in names
-    ]
-    return Table(title, [Column("algorithm", "Algorithm"), *figures], [rows], list(notes))
-
-
-def _column(title: str, unit: str = "", decimals: int = 2) -> Column:
-    return Column(f"{title} {unit}", title, unit, decimals)
+def _akins_estimate() -> dict[str, float]:
+    printed = published.printed_table("akin-1")
+    skein = _tillichs()["Skein"]
+    own = skein.throughput_gbps * (100 / skein.mhz) * (100_000 / skein.area)
+    return {row["algorithm"]: float(row["at_100_mhz_per_area"]) for row in printed} | {"Skein": own}
 
 
 def candidates_for_mmh(evidence: Evidence) -> Topic:
-    guess = {
-        row["algorithm"]: float(row["at_100_mhz_per_area"])
-        for row in published.printed_table("akin-1")
-    }
-    points = list(filter(is_plain, evidence.timed("field-mmh")))
-    single, multi = (
-        _by_candidate(p for p in points if p.preset == each) for each in ("smh", "mmh")
-    )
-    efficiency = {name: point.efficiency or 0 for name, point in multi.items()}
-    picked = set(ranked(guess)[:3])
-    enough = len(multi) >= FEWEST_RANKED and picked <= set(multi)
-    measured = f"{in_order(efficiency, 'Mbit/s per slice', 5)} lead" if multi else ""
-    if (correlation := rank_correlation(efficiency, guess)) is not None:
-        measured += f"; the rank correlation with the paper's estimate is {correlation:.2f}"
+    def measured(preset: str) -> Figures:
+        return {
+            name: figures.efficiency(evidence.core("field-mmh", f"{hash_name}:{preset}", name))
+            for name, hash_name in candidates().items()
+        }
+
+    single, multi, guess = measured("smh"), measured("mmh"), _akins_estimate()
+    papers = papers_circuits(evidence, ECP5)
+    design = f"{candidates()[NEAREST_RIVAL]}:mmh,pauses=no"
+    rival = figures.efficiency(evidence.core("field-mmh", design, f"{NEAREST_RIVAL} MMH"))
+    near = [Comparison(figures.efficiency(papers[f"{name} MMH"]), rival, HASH) for name in THREE]
+    rest = [name for name in multi if name not in (*THREE, NEAREST_RIVAL)]
     finding = Finding(
         "Keccak, Luffa and BMW are the best candidates for MMH",
+        PLACES[ECP5],
         f"{in_order(guess, 'Gbit/s', 3)} lead in Tillich's figures scaled to 100 MHz and 100 kGE",
-        f"their mmh presets are the three most efficient on {MAIN_TARGET}",
-        measured,
-        set(ranked(efficiency)[:3]) == picked if enough else None,
-        evidence.gap("field-mmh", _absent(multi)),
+        f"the mmh preset of each is more efficient than that of {NEAREST_RIVAL}, on the paper's "
+        f"circuit, and than those of the other {len(rest)}, on cores that can pause",
+        all_of([*near, *(Comparison(multi[a], multi[b], HASH) for a in THREE for b in rest)]),
     )
-    before = {name: point.efficiency or 0 for name, point in single.items()}
-    table = _table(
-        f"Every candidate, pipelined, on {MAIN_TARGET}",
-        {
-            _column("MMH", "Mbit/s/slice"): efficiency,
-            _column("SMH", "Mbit/s/slice"): before,
-            _column("Gain"): {n: efficiency[n] / before[n] for n in efficiency if n in before},
-            _column("MMH", "Gbit/s"): {n: point.throughput_gbps or 0 for n, point in multi.items()},
-            _column("Published estimate", "Gbit/s"): guess,
-        },
+    gains = {name: Comparison(multi[name], single[name], {"preset"}).ratio for name in multi}
+    columns = {
+        column("MMH", "Mbit/s/slice"): values(multi),
+        column("SMH", "Mbit/s/slice"): values(single),
+        column("Gain"): values(gains),
+        column("Published estimate", "Gbit/s"): guess,
+    }
+    note = (
+        "The cores can pause. Akin et al. scale Tillich's Skein-512; ours is Skein-256, so its "
+        "estimate is Tillich's Skein-256, scaled in the same way."
     )
-    return Topic("The best candidates for pipelining", "Akin", [finding], [table])
-
-
-def _at_its_fastest(point: Point) -> Point:
-    """The fast end of its curve, since Tillich et al. synthesise for the highest throughput."""
-    if not (end := point.faster_end):
-        return point
-    figures = {"resources": Resources(area=end.area), "runs": [Run(seed=1, mhz=end.mhz)]}
-    return point.model_copy(update=figures)
+    shown = table(f"Every candidate, pipelined, on {ECP5}", columns, [note])
+    return Topic("The best candidates for pipelining", "Akin", [finding], [shown])
 
 
 def standard_cell_ranking(evidence: Evidence) -> Topic:
-    timed = [p for p in evidence.points("tillich") if p.efficiency and is_standard_cells(p.target)]
-    library = next(iter(by_target(timed).values()), [])
-    ours = _by_candidate(_at_its_fastest(p) for p in library if p.preset == "tillich")
-    # The paper has Skein at two state sizes: compare with the one that was measured.
-    skein = "skein512" if "Skein" in ours and "skein512" in ours["Skein"].hash else "skein256"
-    theirs = {
-        row.algorithm: row
-        for row in published.implementations("tillich")
-        if row.algorithm != "SHA-2" and (row.algorithm != "Skein" or row.hash.startswith(skein))
+    theirs = _tillichs()
+    ours = {
+        name: figures.throughput(evidence.core("tillich", row.design, name, CELLS))
+        for name, row in theirs.items()
     }
-    figures: dict[Column, Figures] = {}
-    correlations = []
+    fastest = {name: point for name, each in ours.items() if (point := each.cores[0].point)}
+    columns: dict[Column, Values] = {}
     for metric, title, unit, decimals in (
         ("throughput_gbps", "Throughput", "Gbit/s", 2),
         ("area", "Area", "GE", 0),
         ("efficiency", "Efficiency", "Mbit/s/GE", 3),
     ):
-        pair = [{n: getattr(row, metric) for n, row in side.items()} for side in (ours, theirs)]
-        figures[_column(title, unit, decimals)] = pair[0]
-        figures[_column("Published", unit, decimals)] = pair[1]
-        if (correlation := rank_correlation(*pair)) is not None:
-            correlations.append(f"{correlation:.2f} in {title.lower()}")
-    throughput, published_throughput, *_ = figures.values()
-    finding = _ranking(
-        "The 14 rank by throughput in standard cells as published",
-        throughput,
-        published_throughput,
-        "Gbit/s",
-        evidence.gap("tillich", _absent(ours)),
+        for heading, side in (title, fastest), ("Published", theirs):
+            columns[column(heading, unit, decimals)] = {n: getattr(side[n], metric) for n in side}
+    claim = "The 14 rank by throughput as published"
+    order = {name: row.throughput_gbps for name, row in theirs.items()}
+    finding = _ranking(claim, PLACES[CELLS], ours, order, ("Gbit/s", "Gbit/s"))
+    note = (
+        "Each figure is from the fast end of the core's curve, as the paper's are. The libraries "
+        "differ, so only the orders compare."
     )
-    notes = [f"The rank correlation is {listed(correlations)}."] if correlations else []
-    notes.append("Each figure is from the fast end of the core's curve, as the paper's are.")
-    notes.append("The libraries differ, so only the orders compare.")
-    title = f"The candidates on {library[0].target.name}" if library else ""
-    return Topic("Standard cells", "Tillich", [finding], [_table(title, figures, notes)])
+    shown = table(f"The candidates on {CELLS}", columns, [note])
+    return Topic("Standard cells", "Tillich", [finding], [shown])
+
+
+def _gmu_cores(evidence: Evidence, bits: int, wrapped: bool, target: str = ECP5) -> Figures:
+    def core(name: str, hash_name: str) -> Core:
+        if wrapped:
+            faster = f",io_ratio={IO_RATIOS[hash_name]}" if hash_name in IO_RATIOS else ""
+            return evidence.core("gmu", f"{hash_name}:gmu,interface=fifo{faster}", name, target)
+        if bits == 512:
+            return evidence.core("gmu-bare-512", f"{hash_name}:gmu", name)
+        preset = "gmu" if hash_name in NOT_SMH else "smh"
+        return evidence.core("field-mmh", f"{hash_name}:{preset}", name)
+
+    return {name: figures.efficiency(core(name, each)) for name, each in with_sha2(bits).items()}
+
+
+def _against_sha2(cores: Figures, bits: int) -> dict[str, Comparison]:
+    """That each is on the side of SHA-2 where the paper has it."""
+    return {
+        name: Comparison(cores[name], cores[f"SHA-{bits}"], GMU_CORE, above=name in BEAT_SHA2[bits])
+        for name in candidates()
+    }
+
+
+def _ratios(comparisons: Mapping[str, Comparison]) -> Values:
+    return values({name: comparison.ratio for name, comparison in comparisons.items()})
 
 
 def fpga_ranking(evidence: Evidence) -> Topic:
-    points = [p for p in evidence.points("gmu") if not is_standard_cells(p.target)]
-    pairs = against_sha2([point for point in points if point.preset == "gmu"])
-    ratios = {
-        bits: {
-            name: overall_efficiency(pairs[point.design])
-            for name, point in _by_candidate(
-                point for point in points if point.design in pairs and point.digest_bits == bits
-            ).items()
-        }
-        for bits in (256, 512)
-    }
-    theirs = {
-        row["algorithm"]: float(row["Overall"]) for row in published.printed_table("gmu-ratio")
-    }
-    gaps = {
-        bits: evidence.gap(
-            "gmu",
-            [f"{name}-{bits}" for name in _absent(ours)] if ours else [f"SHA-{bits} and all 14"],
-        )
-        for bits, ours in ratios.items()
-    }
+    printed = published.printed_table("gmu-ratio")
+    theirs = {row["algorithm"]: float(row["Overall"]) for row in printed}
+    wheres = {True: "behind FIFOs", False: "bare"}
     findings = [
         _ranking(
-            "The 14 rank by throughput per area on FPGAs as published",
-            ratios[256],
+            "The 14 rank by throughput per area as published",
+            f"{where} {PLACES[ECP5]}",
+            _gmu_cores(evidence, 256, wrapped),
             theirs,
-            "times SHA-256's",
-            gaps[256],
-        ),
-        _only_these_beat_sha2(
-            256, ranked(theirs)[:3], in_order(theirs, "times SHA-256's", 4), ratios[256], gaps[256]
-        ),
-        _only_these_beat_sha2(
-            512, ["Keccak", "CubeHash"], "stated without figures", ratios[512], gaps[512]
-        ),
+            ("Mbit/s per slice", "times SHA-256's"),
+        )
+        for wrapped, where in wheres.items()
     ]
-    targets = listed(pair.point.target.name for group in pairs.values() for pair in group)
-    table = _table(
-        "Throughput per area over SHA-2's",
-        {
-            _column("Measured", "256 bits"): ratios[256],
-            Column("published", "Published", "256 bits", 2, as_printed=True): theirs,
-            _column("Measured", "512 bits"): ratios[512],
-        },
-        [f"Geometric means: ours over {targets}, where a core routes; theirs over 7 families."],
+    columns, baselines = dict[Column, Values](), []
+    for bits, named in BEAT_SHA2.items():
+        unit = f"times SHA-{bits}'s"
+        for wrapped, where in wheres.items():
+            cores = _gmu_cores(evidence, bits, wrapped)
+            comparisons = _against_sha2(cores, bits)
+            columns[column(where[0].upper() + where[1:], f"{bits} bits")] = _ratios(comparisons)
+            findings.append(
+                Finding(
+                    f"Only {listed(named)} beat SHA-{bits}",
+                    f"{where} {PLACES[ECP5]}",
+                    in_order(theirs, unit, 4) if bits == 256 else "stated without figures",
+                    f"these, and no others, have more throughput per area than SHA-{bits}",
+                    all_of(comparisons.values()),
+                    in_order(_ratios(comparisons), unit, 5),
+                )
+            )
+            if (sha2 := cores[f"SHA-{bits}"].cores[0].point) and sha2.efficiency:
+                size = f"{sha2.area:,.0f} slices and {sha2.efficiency:.2f} Mbit/s per slice"
+                baselines.append(f"SHA-{bits} {where}: {size}.")
+    on_nexus = _against_sha2(_gmu_cores(evidence, 256, True, NEXUS), 256)
+    columns[column(f"Behind FIFOs on {NEXUS}", "256 bits")] = _ratios(on_nexus)
+    columns[column("Published", "256 bits", as_printed=True)] = theirs
+    note = (
+        "The paper's cores are behind FIFOs, and its figure is a geometric mean over 7 families. "
+        "BMW-512 jams the wiring of the largest ECP5, which lowers its frequency."
     )
-    return Topic("FPGAs", "GMU", findings, [table])
-
-
-def _only_these_beat_sha2(
-    bits: int, named: list[str], theirs: str, ours: Figures, gap: str
-) -> Finding:
-    winners = {name for name, ratio in ours.items() if ratio > 1}
-    refuted = winners != set(named) & set(ours)
-    enough = set(named) <= set(ours) and len(ours) >= FEWEST_RANKED
-    shown = {name: ours[name] for name in ours if name in winners or name in named}
-    return Finding(
-        f"Only {listed(named)} beat SHA-{bits}",
-        theirs,
-        f"these, and no others, have more throughput per area than SHA-{bits}",
-        in_order(shown, f"times SHA-{bits}'s") + "; no other is above 1" if shown else "",
-        False if refuted else True if enough else None,
-        gap,
-    )
+    shown = table(f"Throughput per area over SHA-2's, on {ECP5}", columns, [note, *baselines])
+    return Topic("FPGAs", "GMU", findings, [shown])

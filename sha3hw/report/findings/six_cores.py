@@ -1,128 +1,196 @@
-"""What Akin et al. conclude from their six cores."""
+"""What Akin et al. conclude from their six cores, and what pausing and energy cost them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 
-from sha3hw.records import Point
 from sha3hw.report import published
-from sha3hw.report.findings.claim import MAIN_TARGET, Evidence, Finding, Topic, in_order, ranked
-from sha3hw.report.names import candidate, is_plain
+from sha3hw.report.findings import figures, reasons
+from sha3hw.report.findings.claim import PLACES, Finding, Topic, in_order, ranked
+from sha3hw.report.findings.evidence import CELLS, ECP5, Core, Evidence
+from sha3hw.report.findings.figures import Figure, values
+from sha3hw.report.findings.verdict import Comparison, Judgement, all_of, any_of, unbeaten
 from sha3hw.report.selection import by_target, grouped
 from sha3hw.report.table import Column, Row, Table
 
-THREE = {"keccak": "Keccak", "luffa": "Luffa", "bmw": "BMW"}
-PAPER_DEVICE = "Virtex 4"  # its slice is the same as ECP5's
+THREE = {"Keccak": "keccak-r2-256", "Luffa": "luffa-256", "BMW": "bmw-256"}
+SIX = {
+    f"{name} {preset.upper()}": f"{hash_name}:{preset}"
+    for name, hash_name in THREE.items()
+    for preset in ("smh", "mmh")
+}
+PAPER_DEVICES = {ECP5: "Virtex 4", CELLS: "90 nm cells"}  # a Virtex 4's slice is the ECP5's
+METHOD = {"preset"}
+CORE = {"hash", "preset"}
+GAIN = "MMH's efficiency ÷ SMH's"
+
+Six = Mapping[str, Figure]
 
 
-def one_of_three(hash_name: str) -> str | None:
-    stem = candidate(hash_name)
-    return THREE.get("keccak" if stem == "sha3" else stem) if hash_name.endswith("-256") else None
+def papers_circuits(evidence: Evidence, target: str) -> dict[str, Core]:
+    return {
+        label: evidence.core("akin", f"{design},pauses=no", label, target)
+        for label, design in SIX.items()
+    }
 
 
-@dataclass(frozen=True)
-class Six:
-    """Efficiency and throughput of the three algorithms, single- and multi-message."""
+def _pausing(evidence: Evidence, target: str) -> dict[str, Core]:
+    config = "mmh" if target == ECP5 else "targets"
+    return {label: evidence.core(config, design, label, target) for label, design in SIX.items()}
 
-    figures: dict[tuple[str, str], tuple[float, float]]
 
-    @classmethod
-    def of(cls, cores: Iterable[Point | published.Implementation]) -> "Six":
-        """Of several cores of one kind, the most efficient."""
-        return cls(
-            {
-                (name, core.method): (core.efficiency, core.throughput_gbps)
-                for core in sorted(cores, key=lambda core: core.efficiency or 0)
-                if (name := one_of_three(core.hash)) and core.efficiency and core.throughput_gbps
-            }
-        )
+def _each(read: Callable[[Core], Figure], cores: Mapping[str, Core]) -> Six:
+    return {label: read(core) for label, core in cores.items()}
 
-    @property
-    def absent(self) -> list[str]:
-        kinds = [(name, method) for name in THREE.values() for method in ("SMH", "MMH")]
-        return [" ".join(kind) for kind in kinds if kind not in self.figures]
 
-    @property
-    def efficiency(self) -> dict[str, float]:
-        return {" ".join(kind): pair[0] for kind, pair in self.figures.items()}
+def _published(device: str, quantity: str) -> Six:
+    return {
+        label: Figure.published(label, quantity, getattr(row, quantity))
+        for row in published.implementations("akin")
+        if row.device == device and (label := f"{row.algorithm} {row.method}")
+    }
 
-    @property
-    def throughput(self) -> dict[str, float]:
-        return {" ".join(kind): pair[1] for kind, pair in self.figures.items()}
 
-    @property
-    def gain(self) -> dict[str, float]:
-        return {
-            name: self.figures[name, "MMH"][0] / self.figures[name, "SMH"][0]
-            for name in THREE.values()
-            if (name, "MMH") in self.figures and (name, "SMH") in self.figures
-        }
+def _gains(efficiency: Six) -> Six:
+    return {
+        name: efficiency[f"{name} MMH"].over(efficiency[f"{name} SMH"], name, "gain")
+        for name in THREE
+    }
+
+
+def _leads(name: str, among: Six, above: bool = True) -> Judgement:
+    """That one of the algorithm's figures is beyond all those of the other two."""
+    others = [figure for label, figure in among.items() if not label.startswith(name)]
+    return any_of(
+        all_of(Comparison(figure, other, CORE, above=above) for other in others)
+        for label, figure in among.items()
+        if label.startswith(name)
+    )
+
+
+def _claims(evidence: Evidence, target: str) -> Iterator[Finding]:
+    cores, device = papers_circuits(evidence, target), PAPER_DEVICES[target]
+    efficiency, throughput = _each(figures.efficiency, cores), _each(figures.throughput, cores)
+    gain, their_efficiency = _gains(efficiency), _published(device, "efficiency")
+    gains = gain, _gains(their_efficiency), "times"
+    throughputs = throughput, _published(device, "throughput_gbps"), "Gbit/s"
+    efficiencies = efficiency, their_efficiency, f"Mbit/s per {'slice' if target == ECP5 else 'GE'}"
+
+    def finding(
+        claim: str, rule: str, judgement: Judgement, shown: tuple[Six, Six, str]
+    ) -> Finding:
+        ours, theirs = (in_order(values(side), shown[2], 3) for side in shown[:2])
+        return Finding(claim, PLACES[target], f"{theirs} on {device}", rule, judgement, ours)
+
+    pays = all_of(Comparison(efficiency[f"{n} MMH"], efficiency[f"{n} SMH"], METHOD) for n in THREE)
+    yield finding(
+        "MMH beats SMH in efficiency for all three", f"each gain, {GAIN}, is above 1", pays, gains
+    )
+    yield finding(
+        "BMW gains most from MMH", "BMW's gain is the highest", _leads("BMW", gain), gains
+    )
+    least = _leads("Luffa", gain, above=False)
+    yield finding("Luffa gains least from MMH", "Luffa's gain is the lowest", least, gains)
+    fastest = _leads("BMW", throughput)
+    yield finding("BMW has the highest throughput", "a BMW core is first", fastest, throughputs)
+    best = _leads("Keccak", efficiency)
+    yield finding("Keccak is the most efficient", "a Keccak core is first", best, efficiencies)
 
 
 def single_against_multi(evidence: Evidence) -> Topic:
-    devices = grouped(published.implementations("akin"), lambda row: row.device)
-    paper = Six.of(devices[PAPER_DEVICE])
-    ours = Six.of(point for point in evidence.timed("mmh") if is_plain(point))
-    gain = "MMH's efficiency ÷ SMH's"
-    claims = [
-        (
-            "MMH beats SMH in efficiency for all three",
-            "gain",
-            f"the gain, {gain}, is above 1",
-            None,
-        ),
-        ("BMW gains most from MMH", "gain", "BMW's gain is the highest", (0, "BMW")),
-        ("Luffa gains least from MMH", "gain", "Luffa's gain is the lowest", (-1, "Luffa")),
-        ("BMW has the highest throughput", "throughput", "a BMW core is first", (0, "BMW")),
-        ("Keccak is the most efficient", "efficiency", "a Keccak core is first", (0, "Keccak")),
-    ]
-    units = {"gain": "times", "throughput": "Gbit/s", "efficiency": "Mbit/s per slice"}
-    findings = []
-    for claim, metric, rule, place in claims:
-        figures = getattr(ours, metric)
-        if ours.absent:
-            holds = None
-        elif place:
-            holds = ranked(figures)[place[0]].startswith(place[1])
-        else:
-            holds = min(figures.values()) > 1
-        findings.append(
-            Finding(
-                claim,
-                f"{in_order(getattr(paper, metric), units[metric], 3)} on {PAPER_DEVICE}",
-                rule,
-                f"{in_order(figures, units[metric], 3)} on {MAIN_TARGET}" if figures else "",
-                holds,
-                evidence.gap("mmh", ours.absent),
-            )
-        )
-    measured = {
-        name: Six.of(points)
-        for name, points in by_target(filter(is_plain, evidence.points("targets", "mmh"))).items()
-    }
-    measured[f"{MAIN_TARGET}, best designs"] = Six.of(evidence.timed("best"))
+    pairs = zip(_claims(evidence, ECP5), _claims(evidence, CELLS), strict=True)
+    findings = [finding for pair in pairs for finding in pair]
+    tables = [_price_of_pausing(evidence), _on_each_target(evidence)]
+    pausing = (core for target in PLACES for core in _pausing(evidence, target).values())
+    gap = "; ".join(reasons.absent(pausing))
+    return Topic("Single- against multi-message hashing", "Akin", findings, tables, gap=gap)
+
+
+def _price_of_pausing(evidence: Evidence) -> Table:
+    def row(papers: Core, pausing: Core) -> Row:
+        assert papers.point
+        cells = {key: getattr(papers.point, key) for key in ("mhz", "area", "efficiency")}
+        for read in figures.efficiency, figures.energy:
+            price = Comparison(read(pausing), read(papers), {"pauses"})
+            cells[f"pausing {price.subject.quantity}"] = price.ratio.value
+        return Row({"target": papers.target, "core": papers.label, **cells})
+
     sections = [
-        [_row(name, "measured", six) for name, six in measured.items() if six.gain],
-        [_row(name, "Akin et al.", Six.of(rows)) for name, rows in devices.items()],
+        [
+            row(core, _pausing(evidence, target)[label])
+            for label, core in papers_circuits(evidence, target).items()
+            if core.point and core.point.runs
+        ]
+        for target in PLACES
     ]
     columns = [
         Column("target", "Target"),
-        Column("source", "Source"),
-        *(Column(name, f"{name}'s gain", "", 2) for name in THREE.values()),
+        Column("core", "Core"),
+        Column("mhz", "Frequency", "MHz", 1),
+        Column("area", "Area", "slices or GE", 0),
+        Column("efficiency", "Efficiency", "Mbit/s per unit", 2),
+        Column("pausing efficiency", "Efficiency if it can pause", "times", 2),
+        Column("pausing energy per bit", "Energy if it can pause", "times", 2, optional=True),
+    ]
+    return Table("The paper's circuits, and the price of pausing", columns, sections)
+
+
+def _on_each_target(evidence: Evidence) -> Table:
+    sixes = {(target, "cannot pause"): papers_circuits(evidence, target) for target in PLACES}
+    for target in [ECP5, *by_target(evidence.points("targets"))]:
+        sixes[target, "can pause"] = _pausing(evidence, target)
+    best = {f"{p.algorithm} {p.method}": p.design for p in evidence.points("best")}
+    if best.keys() == SIX.keys():
+        cores = {label: evidence.core("best", design, label) for label, design in best.items()}
+        sixes[ECP5, "the best designs"] = cores
+
+    def row(target: str, cores: str, efficiency: Six, throughput: Six) -> Row:
+        varies = CORE | {"stages"}
+        cells: dict[str, str | float | None] = {"target": target, "cores": cores}
+        for name in THREE:
+            gain = Comparison(efficiency[f"{name} MMH"], efficiency[f"{name} SMH"], varies)
+            cells[name] = gain.ratio.value
+        for key, among in ("throughput", throughput), ("efficiency", efficiency):
+            is_ours = any(figure.cores for figure in among.values())
+            leaders = unbeaten(among, varies) if is_ours else ranked(values(among))[:1]
+            cells[key] = " or ".join(leaders)
+        return Row(dict(cells))
+
+    ours = [
+        row(*names, _each(figures.efficiency, cores), _each(figures.throughput, cores))
+        for names, cores in sixes.items()
+    ]
+    theirs = [
+        row(
+            name, "Akin et al.", _published(name, "efficiency"), _published(name, "throughput_gbps")
+        )
+        for name in grouped(published.implementations("akin"), lambda each: each.device)
+    ]
+    columns = [
+        Column("target", "Target"),
+        Column("cores", "Cores"),
+        *(Column(name, f"{name}'s gain", "", 2) for name in THREE),
         Column("throughput", "Highest throughput"),
         Column("efficiency", "Most efficient"),
     ]
-    table_notes = [
-        f"Gain is {gain}. A winner is named only where all six cores have a frequency.",
-        *(f"Missing: {gap}." for name in ("targets", "best") if (gap := evidence.gap(name))),
+    sections = [[each for each in ours if any(each.cells[name] for name in THREE)], theirs]
+    note = (
+        f"Gain is {GAIN}. A winner is named only where all six cores have a frequency; "
+        "“or” joins those that are too close to call."
+    )
+    return Table("The same comparison on each target", columns, sections, [note])
+
+
+def energy_of_pipelining(evidence: Evidence) -> Topic:
+    cores = papers_circuits(evidence, CELLS)
+    energy = _each(figures.energy, cores)
+    findings = [
+        Finding(
+            f"Pipelining saves energy for {name}",
+            PLACES[CELLS],
+            "",
+            "on the circuits of Akin et al., MMH takes less energy per bit than SMH",
+            all_of([Comparison(energy[f"{name} MMH"], energy[f"{name} SMH"], METHOD, above=False)]),
+            in_order({k: v for k, v in values(energy).items() if k.startswith(name)}, "pJ/bit"),
+        )
+        for name in THREE
     ]
-    table = Table("The same comparison on each target", columns, sections, table_notes)
-    return Topic("Single- against multi-message hashing", "Akin", findings, [table])
-
-
-def _row(target: str, source: str, six: Six) -> Row:
-    winners = {
-        metric: ranked(getattr(six, metric))[0]
-        for metric in ("throughput", "efficiency")
-        if not six.absent
-    }
-    return Row({"target": target, "source": source, **six.gain, **winners})
+    return Topic("Energy", "", findings, [])

@@ -1,0 +1,107 @@
+"""A judgement in words: what decided it, why, and what it lacks."""
+
+from collections.abc import Iterable, Iterator
+
+from sha3hw.report.findings.evidence import Core
+from sha3hw.report.findings.figures import COUNTINGS
+from sha3hw.report.findings.verdict import ENOUGH_SEEDS, NARROW, Comparison, Judgement, Verdict
+from sha3hw.report.notes import is_standard_cells
+from sha3hw.report.selection import grouped
+from sha3hw.report.table import listed, number
+
+_LIMITS = {
+    "data": "The data path",
+    "control": "Control",
+    "port": "A port",
+    "clock": "The clock tree",
+}
+
+
+def stated(comparison: Comparison) -> str:
+    """`Keccak MMH has 0.89 times the efficiency of Keccak SMH`."""
+    subject, ratio = comparison.subject, number(comparison.ratio.value or 0)
+    return f"{subject.name} has {ratio} times the {subject.quantity} of {comparison.other.name}"
+
+
+def with_range(comparison: Comparison) -> str:
+    spreads = comparison.ratio.spreads.values()
+    low, high = number(min(s.low for s in spreads)), number(max(s.high for s in spreads))
+    ends = f" ({low} to {high} over seeds and ways of counting area)" if low != high else ""
+    return stated(comparison) + ends
+
+
+def why_close(comparison: Comparison) -> str:
+    if comparison.waits_for_seeds:
+        if any(map(_has_seeds, comparison.short_of_seeds)):
+            return f"the margin is under {NARROW:.0%}, on fewer than {ENOUGH_SEEDS} seeds"
+        return f"the margin is under {NARROW:.0%}, and standard cells are placed only once"
+    if any(comparison.under(counting, margin=0) == Verdict.CLOSE for counting in COUNTINGS):
+        return "the choice of seeds decides"
+    least, occupied = (number(comparison.ratio.spreads[each].middle) for each in COUNTINGS)
+    return f"the way of counting area decides: {least} by least area, {occupied} by occupied area"
+
+
+def why_it_fails(comparison: Comparison) -> str:
+    """A figure that is a ratio itself is explained by its own two cores."""
+    own = [figure.cores for figure in (comparison.subject, comparison.other)]
+    pairs = own if max(map(len, own)) == 2 else [comparison.cores]
+    return ". ".join(cause for pair in pairs if len(pair) == 2 for cause in _causes(*pair))
+
+
+def _causes(core: Core, base: Core) -> Iterator[str]:
+    """From what the rows store: clock, cycles, area by kind of cell, and power by part."""
+    one, other = core.point, base.point
+    assert one and other and one.resources and other.resources
+    factors = {
+        "the clock": (one.mhz, other.mhz),
+        "the bits per cycle": (one.bits_per_cycle, other.bits_per_cycle),
+        "the area": (one.area, other.area),
+        "the LUTs": (one.resources.luts, other.resources.luts),
+        "the flip-flops": (one.resources.ffs, other.resources.ffs),
+    }
+    times = [f"{number(a / b)} times {what}" for what, (a, b) in factors.items() if a and b]
+    yield f"Against {base.label}, {core.label} has {listed(times)}"
+    limits = grouped((core, base), lambda each: each.point.limited_by if each.point else "")
+    for limit, cores in limits.items():
+        if limit:
+            whose = listed(each.label for each in cores)
+            yield f"{_LIMITS[limit]} sets the clock of {whose}"
+    for each, point in (core, one), (base, other):
+        counts = point.resources
+        if counts and point.target.family == "ecp5" and (counts.ffs or 0) > (counts.luts or 0):
+            yield f"Flip-flops, not LUTs, set the area of {each.label}"
+        if power := point.power_mw:
+            clock, glitches = point.power_parts_mw["clock"], point.glitch_mw or 0
+            shares = f"{clock / power:.0%} of its power on the clock and {glitches / power:.0%}"
+            yield f"{each.label} spends {shares} on glitches"
+
+
+def _has_seeds(core: Core) -> bool:
+    return bool(core.point and not is_standard_cells(core.point.target))
+
+
+def absent(cores: Iterable[Core]) -> list[str]:
+    """A phrase for each config and target."""
+    by_label = sorted((core for core in cores if core.lack), key=lambda core: core.label.lower())
+    phrases = []
+    for (config, target), group in grouped(by_label, lambda c: (c.config, c.target)).items():
+        causes = grouped(group, lambda core: core.lack).items()
+        names = (f"{listed((core.label for core in some), 7)} ({lack})" for lack, some in causes)
+        phrases.append(f"from configs/{config}.yaml on {target}, {', and '.join(names)}")
+    return phrases
+
+
+def lacking(judgement: Judgement) -> str:
+    """What would make it testable, or settle it."""
+    phrases = absent(judgement.cores)
+    for causes, group in grouped(judgement.comparisons, lambda c: listed(c.confounders)).items():
+        if causes:
+            configs = listed(f"configs/{c.config}.yaml" for each in group for c in each.cores)
+            phrases.append(f"rows that do not also differ in {causes}, from {configs}")
+    if judgement.verdict == Verdict.CLOSE:
+        waiting = (each for each in judgement.comparisons if each.waits_for_seeds)
+        short = (core for each in waiting for core in each.short_of_seeds if _has_seeds(core))
+        for config, group_of_cores in grouped(short, lambda core: core.config).items():
+            names = listed(core.label for core in group_of_cores)
+            phrases.append(f"{ENOUGH_SEEDS} seeds of {names}, in configs/{config}.yaml")
+    return "; ".join(phrases)

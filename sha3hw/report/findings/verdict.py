@@ -1,0 +1,177 @@
+"""How every verdict is reached: comparisons of two figures, and how many of them must hold."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from sha3hw.records import Point
+from sha3hw.report.findings.evidence import Core
+from sha3hw.report.findings.figures import COUNTINGS, Counting, Figure
+from sha3hw.report.names import settings
+from sha3hw.report.notes import cell_method
+
+NARROW = 0.15
+ENOUGH_SEEDS = 3
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    CLOSE = "too close to call"
+    UNTESTABLE = "not testable here"
+    FAILS = "does not hold"
+
+
+def _either_way(verdicts: Collection[Verdict]) -> Verdict:
+    """A verdict stands only if both ways of counting area give it."""
+    if Verdict.UNTESTABLE in verdicts:
+        return Verdict.UNTESTABLE
+    return next(iter(verdicts)) if len(set(verdicts)) == 1 else Verdict.CLOSE
+
+
+def _traits(point: Point) -> dict[str, object]:
+    """All in which two rows can differ. Defaults follow the keys that a name gives."""
+    return {
+        "hash": point.hash,
+        "digest size": point.digest_bits,
+        "preset": point.preset,
+        "target": point.target.name,
+        "flow": (point.flow_fingerprint, point.settings.recipe, point.settings.placer),
+        "timing": (point.delays, cell_method(point)),
+        "placer": frozenset(run.placer for run in point.runs),
+        "ways of counting area": frozenset(run.occupied_area is None for run in point.runs),
+        **settings(point),
+    }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """That one figure is above `bound` times the other, or else below it."""
+
+    subject: Figure
+    other: Figure
+    varies: Collection[str]
+    """The traits in which their rows may differ."""
+    bound: float = 1
+    above: bool = True
+
+    @property
+    def cores(self) -> tuple[Core, ...]:
+        return self.subject.cores + self.other.cores
+
+    @cached_property
+    def confounders(self) -> list[str]:
+        """What else differs between the rows."""
+        rows = [_traits(core.point) for core in self.cores if core.point]
+        keys = dict.fromkeys(key for row in rows for key in row if key not in self.varies)
+        return [key for key in keys if len({row.get(key) for row in rows}) > 1]
+
+    @cached_property
+    def ratio(self) -> Figure:
+        """Without values, unless the two compare."""
+        ratio = self.subject.over(self.other)
+        return Figure("", "", ratio.cores) if self.confounders else ratio
+
+    @property
+    def short_of_seeds(self) -> list[Core]:
+        return [c for c in self.cores if c.point and len(c.point.runs) < ENOUGH_SEEDS]
+
+    def under(self, counting: Counting, margin: float | None = None) -> Verdict:
+        if not (spread := self.ratio.spreads.get(counting)):
+            return Verdict.UNTESTABLE
+        if margin is None:
+            margin = NARROW if self.short_of_seeds else 0
+        if spread.low > self.bound * (1 + margin):
+            return Verdict.HOLDS if self.above else Verdict.FAILS
+        if spread.high * (1 + margin) < self.bound:
+            return Verdict.FAILS if self.above else Verdict.HOLDS
+        return Verdict.CLOSE
+
+    @property
+    def verdict(self) -> Verdict:
+        return _either_way([self.under(counting) for counting in COUNTINGS])
+
+    @property
+    def waits_for_seeds(self) -> bool:
+        """Whether the seeds so far agree, and are only too few."""
+        so_far = _either_way([self.under(counting, margin=0) for counting in COUNTINGS])
+        return self.verdict == Verdict.CLOSE != so_far
+
+    @property
+    def room(self) -> float:
+        """How far the medians lie on the claim's side of the bound; under 1 on the other."""
+        room = (self.ratio.value or self.bound) / self.bound
+        return room if self.above else 1 / room
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Of a claim that is made of comparisons."""
+
+    by_counting: Mapping[Counting, Verdict]
+    comparisons: tuple[Comparison, ...] = ()
+    decider: Comparison | None = None
+    """The one on which the verdict turns."""
+
+    @classmethod
+    def of(cls, part: "Comparison | Judgement") -> "Judgement":
+        if isinstance(part, Judgement):
+            return part
+        return cls({counting: part.under(counting) for counting in COUNTINGS}, (part,), part)
+
+    @property
+    def verdict(self) -> Verdict:
+        return _either_way(self.by_counting.values())
+
+    @property
+    def cores(self) -> list[Core]:
+        return [core for comparison in self.comparisons for core in comparison.cores]
+
+
+UNTESTABLE = Judgement(dict.fromkeys(COUNTINGS, Verdict.UNTESTABLE))
+Parts = Iterable[Comparison | Judgement]
+
+
+def at_least(needed: int, parts: Parts) -> Judgement:
+    """It is settled only if it stays so whichever way the unsettled parts turn out."""
+    judged = sorted(map(Judgement.of, parts), key=_standing)
+    if not 0 < needed <= len(judged):
+        return UNTESTABLE
+
+    def under(counting: Counting) -> Verdict:
+        verdicts = [part.by_counting[counting] for part in judged]
+        if verdicts.count(Verdict.HOLDS) >= needed:
+            return Verdict.HOLDS
+        if len(verdicts) - verdicts.count(Verdict.FAILS) < needed:
+            return Verdict.FAILS
+        return Verdict.UNTESTABLE if Verdict.UNTESTABLE in verdicts else Verdict.CLOSE
+
+    comparisons = tuple(each for part in judged for each in part.comparisons)
+    by_counting = {counting: under(counting) for counting in COUNTINGS}
+    weakest = (p.decider for p in reversed(judged[:needed]) if p.verdict != Verdict.UNTESTABLE)
+    return Judgement(by_counting, comparisons, next(weakest, None))
+
+
+def _standing(part: Judgement) -> tuple[int, float]:
+    return list(Verdict).index(part.verdict), -part.decider.room if part.decider else 0
+
+
+def all_of(parts: Parts) -> Judgement:
+    parts = list(parts)
+    return at_least(len(parts), parts)
+
+
+def any_of(parts: Parts) -> Judgement:
+    return at_least(1, parts)
+
+
+def unbeaten(figures: Mapping[str, Figure], varies: Collection[str]) -> list[str]:
+    """The highest, and those that are too close to it; none unless all of them compare."""
+    beaten = {
+        name: [Comparison(other, figure, varies).verdict for other in figures.values()]
+        for name, figure in figures.items()
+    }
+    if any(Verdict.UNTESTABLE in verdicts for verdicts in beaten.values()):
+        return []
+    leaders = [name for name, verdicts in beaten.items() if Verdict.HOLDS not in verdicts]
+    return sorted(leaders, key=lambda name: -(figures[name].value or 0))

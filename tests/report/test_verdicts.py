@@ -1,0 +1,128 @@
+"""The mechanism behind every verdict, on made-up rows."""
+
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sha3hw.report.findings import reasons
+from sha3hw.report.findings.claim import Finding
+from sha3hw.report.findings.evidence import Core
+from sha3hw.report.findings.figures import efficiency
+from sha3hw.report.findings.verdict import Comparison, Verdict, all_of, any_of, at_least, unbeaten
+from tests.report.synthetic import CELLS, NEXUS, rated
+
+HOLDS, CLOSE, UNTESTABLE, FAILS = Verdict
+OPPOSITE = {HOLDS: FAILS, FAILS: HOLDS, CLOSE: CLOSE, UNTESTABLE: UNTESTABLE}
+
+
+def figure(point, label="A"):
+    if point is None:
+        return efficiency(Core(label, "", "ecp5-85k", "mine", None, "not measured"))
+    return efficiency(Core(label, point.design, point.target.name, "mine", point))
+
+
+def compare(one, other, varies=("hash",), **keys):
+    return Comparison(figure(one, "A"), figure(other, "B"), varies, **keys)
+
+
+def rows(design):
+    seeds = st.lists(st.integers(70, 140).map(float), min_size=1, max_size=4)
+    return st.builds(rated, st.just(design), seeds, occupied=st.integers(1000, 1300))
+
+
+ONE, OTHER = rows("luffa-256:smh"), rows("bmw-256:smh")
+COMPARISONS = st.builds(compare, ONE | st.none(), OTHER, above=st.booleans())
+
+
+def every_ratio(one, other):
+    """Worked out from the rows alone, for each choice of seeds and way of counting."""
+    for a, b in product(one.runs, other.runs):
+        yield a.mhz / one.area / (b.mhz / other.area)
+        yield a.mhz / a.occupied_area / (b.mhz / b.occupied_area)
+
+
+@given(ONE, OTHER, st.sampled_from([0.853, 1.0001, 1.053]))
+def test_a_verdict_is_what_every_choice_of_seeds_and_area_gives(one, other, bound):
+    ratios = [ratio / bound for ratio in every_ratio(one, other)]
+    margin = 1 if min(len(one.runs), len(other.runs)) >= 3 else 1.15
+    expected = HOLDS if min(ratios) > margin else FAILS if max(ratios) < 1 / margin else CLOSE
+    assert compare(one, other, bound=bound).verdict == expected
+    assert compare(one, other, bound=bound, above=False).verdict == OPPOSITE[expected]
+    assert compare(other, one, bound=1 / bound).verdict == OPPOSITE[expected]
+
+
+@given(st.lists(COMPARISONS, min_size=1, max_size=4), st.data())
+def test_a_settled_claim_stays_so_however_its_open_parts_end(parts, data):
+    needed = data.draw(st.integers(1, len(parts)))
+    judgement = at_least(needed, parts)
+    outcomes = set()
+    for counting in "least", "occupied":
+        ends = ({HOLDS: [1], FAILS: [0]}.get(part.under(counting), [0, 1]) for part in parts)
+        outcomes |= {sum(end) >= needed for end in product(*ends)}
+    finding = Finding("", "", "", "", judgement)
+    assert finding.holds == (outcomes.pop() if len(outcomes) == 1 else None)
+    assert at_least(needed, reversed(parts)).verdict == judgement.verdict
+    if judgement.verdict == UNTESTABLE:
+        assert "configs/mine.yaml" in finding.gap and not finding.measured + finding.why
+    else:
+        assert finding.measured and bool(finding.why) == (judgement.verdict != HOLDS)
+
+
+@given(st.lists(ONE, min_size=1, max_size=4))
+def test_the_highest_median_is_never_beaten(points):
+    figures = {str(index): figure(point) for index, point in enumerate(points)}
+    first = unbeaten(figures, ())[0]
+    assert figures[first].value == max(point.efficiency for point in points)
+    assert unbeaten(figures | {"absent": figure(None)}, ()) == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "why", "gap"),
+    [
+        ({"rates": 4.79}, {"rates": 4.77}, "fewer than 3 seeds", "3 seeds of A and B"),
+        ({"rates": [4.8, 4.9, 5.0]}, {"rates": [4.5, 4.6]}, "fewer than 3", "3 seeds of B"),
+        ({"rates": [4.7, 4.8, 4.9]}, {"rates": [4.6, 4.7, 4.75]}, "choice of seeds", ""),
+        ({"rates": 8.0, "occupied": 2000}, {"rates": 6.0}, "1.33 by least area, 0.67 by", ""),
+        ({"rates": 1.1, "target": CELLS}, {"rates": 1.0, "target": CELLS}, "placed only once", ""),
+    ],
+)
+def test_why_it_is_too_close(one, other, why, gap):
+    comparison = compare(rated("luffa-256:smh", **one), rated("bmw-256:smh", **other))
+    finding = Finding("", "", "", "", all_of([comparison]))
+    assert finding.verdict == CLOSE and why in finding.why
+    assert finding.gap == (gap and f"{gap}, in configs/mine.yaml")
+
+
+@pytest.mark.parametrize(
+    ("other", "differs"),
+    [
+        (rated("bmw-256:mmh", 1.0), "preset"),
+        (rated("bmw-256:smh,pauses=no", 1.0), "pauses"),
+        (rated("bmw-512:smh", 1.0), "digest size"),
+        (rated("bmw-256:smh", 1.0, target=NEXUS), "target"),
+        (rated("bmw-256:smh", 1.0, flow_fingerprint="older"), "flow"),
+        (rated("bmw-256:smh", 1.0, delays=""), "timing"),
+        (rated("bmw-256:smh", 1.0, occupied=None), "ways of counting area"),
+    ],
+)
+def test_rows_that_differ_in_a_second_thing_are_not_compared(other, differs):
+    one = rated("luffa-256:smh", 9.0)
+    assert compare(one, rated("bmw-256:smh", 1.0)).verdict == HOLDS
+    comparison = compare(one, other)
+    assert (comparison.verdict, comparison.ratio.value) == (UNTESTABLE, None)
+    assert f"differ in {differs}" in reasons.lacking(all_of([comparison]))
+
+
+def test_a_claim_can_fail_by_one_part_for_each_way_of_counting():
+    base = rated("bmw-256:smh", 6.0, occupied=1500)
+    parts = [
+        compare(rated("luffa-256:smh", 5.0), base),
+        compare(rated("luffa-256:smh", 9.0, occupied=3000), base),
+    ]
+    assert [part.verdict for part in parts] == [CLOSE, CLOSE]
+    finding = Finding("", "", "", "", all_of([*parts, compare(None, base)]))
+    assert finding.verdict == FAILS and finding.measured
+    assert any_of(parts).verdict == HOLDS
+    assert all_of([]).verdict == UNTESTABLE
