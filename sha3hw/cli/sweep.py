@@ -141,6 +141,12 @@ def _conclude(sweep: "Sweep", out: Path) -> None:
             click.echo(f"Log of {' '.join(point.key)}: {sweep.logs[point.key]}", err=True)
     ran = f"{_count(sweep.stages_run, 'stage')} run" if sweep.stages_run else "all from the cache"
     click.echo(f"Results are in {out} ({_count(len(points), 'point')}, {ran}).", err=True)
+    if doubtful := sum(bool(point.search and point.search.faults) for point in points):
+        click.echo(
+            f"Warning: on {_count(doubtful, 'point')}, a trial of the search gave a wrong netlist "
+            "or bitstream. That is a fault in a tool or in sha3hw; the rows' notes name it.",
+            err=True,
+        )
     if failed := sum(point.failed for point in points):
         cause, times = sweep.commonest_cause()
         who = "Every point" if failed == len(points) else f"{failed:,} of {len(points):,} points"

@@ -163,6 +163,13 @@ class Search(Record):
     settings: dict[str, Any] = {}  # the winner's recipe and placement settings
     default_area: NonNegativeFloat | None = None
     default_mhz: PositiveFloat | None = None
+    faults: list[str] = []  # for each trial that a check found wrong: which, and how
+
+    @property
+    def warning(self) -> str:
+        count = "a trial" if len(self.faults) == 1 else f"{len(self.faults)} trials"
+        words = f"the search dropped {count} that a check found wrong ({'; '.join(self.faults)})"
+        return words if self.faults else ""
 
 
 class Imported(Record):

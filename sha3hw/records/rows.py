@@ -72,12 +72,13 @@ def row(point: Point) -> dict[str, Value]:
     """The point's value for each of `COLUMNS`; what was not measured is None."""
     cycles, resources, search, run = point.cycles, point.resources, point.search, point.median_run
     path = run.critical_path if run else None
+    reasons = point.reason, search.warning if search else ""
     return {
         "design": point.design,
         "hash": point.hash,
         "target": point.target.name,
         "status": point.status,
-        "reason": " ".join(point.reason.split()),
+        "reason": " ".join("; ".join(filter(None, reasons)).split()),
         "algorithm": point.algorithm,
         "method": point.method,
         "preset": point.preset,

@@ -65,6 +65,8 @@ def caveats(point: Point) -> Iterator[Mark]:
     """What weakens a row's figures. They go wherever the figures go."""
     for check, why in point.unchecked.items():
         yield Mark(_UNCHECKED[check], f"{why}.")
+    if point.search and point.search.faults:
+        yield Mark("wrong trial", f"{point.search.warning}. No figure here is from such a trial.")
     if point.sponge:
         yield Mark("sponge", f"a bare round in the sponge of {point.sponge}; compare with that.")
     if point.resources and point.resources.brams:

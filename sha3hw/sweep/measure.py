@@ -70,13 +70,19 @@ class Measurement:
         self.settings = settings
         self.planner = planner
         self._options = options_for(settings, pair)
-        self.failures: list[Failure] = []
-        """All that went wrong, even where the point still has figures."""
+        self._failures: list[Failure] = []
+        self._faults: list[Failure] = []
+        """Of the trials that a search dropped as wrong. They cost the row no figure."""
         self.netlist: Artifact | None = None
         """That of the point's area."""
         self._found: dict[str, Any] = {}
         self._checked: dict[records.Check, str] = {}
         """For each check so far, why it gave no verdict; nothing if it passed."""
+
+    @property
+    def failures(self) -> list[Failure]:
+        """All that went wrong, even where the point still has figures."""
+        return self._failures + self._faults
 
     def plan(self, on_area: Callable[[records.Point], None]) -> Plan[records.Point]:
         try:
@@ -119,8 +125,8 @@ class Measurement:
     def _search(self, steps: Steps, default: Trial, timed: bool) -> Plan[Trial]:
         assert self.settings.search and default.resources
         default_mhz = default.mhz
-        best = yield from search(steps, default, self.settings.search, timed)
-        self._searched(best, default.resources.area, default_mhz)
+        best, self._faults = yield from search(steps, default, self.settings.search, timed)
+        self._searched(best, default.resources.area, None if default.fault else default_mhz)
         return best
 
     def _searched(self, best: Trial, default_area: float, default_mhz: float | None) -> None:
@@ -131,13 +137,14 @@ class Measurement:
             settings={"recipe": best.recipe, "placer": best.placer},
             default_area=default_area,
             default_mhz=default_mhz,
+            faults=[fault.reason for fault in self._faults],
         )
 
     def _cells(self, steps: Steps, own: Trial) -> Plan[records.Point]:
         traced = yield from cell_curve.trace(steps, own, self.settings.search)
         if not traced.curve:
             return self._conclude(traced.row, timed=True)
-        self.failures += traced.failures
+        self._failures += traced.failures
         if self.settings.search:
             unsearched = cell_curve.best(traced.curve)
             self._searched(traced.row, unsearched.area, unsearched.mhz)
@@ -153,7 +160,7 @@ class Measurement:
         if power.status == "area-only":  # No fault: the library has no tables for it.
             return self._conclude(traced.row, timed=True, remark=f"no energy: {power.reason}")
         if not power.ok:
-            self.failures.append(Failure("energy", power))
+            self._failures.append(Failure("energy", power))
         return self._conclude(traced.row, timed=True)
 
     def _adopt(self, trial: Trial) -> None:
@@ -171,10 +178,10 @@ class Measurement:
             return self._point("area-only", why)
         if not trial.runs:
             return self._failed(trial.lost_seeds[0])
-        self.failures += trial.lost_seeds
+        self._failures += trial.lost_seeds
         if any(run.bitstream_checked for run in trial.runs):
             self._checked["bitstream"] = ""
-        lost = [f"{failure.outcome.status} in {failure.reason}" for failure in self.failures]
+        lost = [f"{failure.outcome.status} in {failure.reason}" for failure in self._failures]
         more = f", and {len(lost) - 1} more" if len(lost) > 1 else ""
         return as_stored(self._point("ok", lost[0] + more if lost else remark, runs=trial.runs))
 
@@ -182,7 +189,7 @@ class Measurement:
         status = failure.outcome.status
         if status == "does-not-fit":
             return self._point(status, failure.outcome.reason)
-        self.failures.append(failure)
+        self._failures.append(failure)
         if status == "wrong-digest":
             self._checked = {}
             return self._point(status, failure.reason, cycles=None, resources=None)

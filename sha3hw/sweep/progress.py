@@ -49,6 +49,8 @@ class PlainProgress(Progress):
         self.note(f"[{self._ended}/{self._total}] {describe(point)}")
         for cause in dict.fromkeys(run.fallback for run in point.runs if run.fallback):
             self.note(f"  Fell back to nextpnr's placer: {cause}.")
+        if point.search and point.search.faults:
+            self.note(f"  Warning: {point.search.warning}.")
 
 
 class LiveProgress(PlainProgress):

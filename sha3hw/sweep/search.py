@@ -1,18 +1,33 @@
 """Successive halving over synthesis recipes, placement settings and seeds."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from sha3hw import flow
 from sha3hw.records import Run
 from sha3hw.sweep.jobs import Plan
 from sha3hw.sweep.settings import Goal, Search
-from sha3hw.sweep.trial import Steps, Trial
+from sha3hw.sweep.trial import Failure, Steps, Trial
 
 _FOR_COMPARISON_ONLY = "stock"
 
 
-def search(steps: Steps, default: Trial, settings: Search, timed: bool) -> Plan[Trial]:
-    """The best trial, with its best run alone. The default's own runs count against the budget."""
+class Searched(NamedTuple):
+    best: Trial
+    """With its best run alone."""
+    faults: list[Failure]
+    """Of the other trials that a check found wrong."""
+
+    @classmethod
+    def of(cls, best: Trial, tried: list[Trial]) -> "Searched":
+        faults = {
+            fault.stage: fault for each in tried if each is not best and (fault := each.fault)
+        }
+        return cls(best, list(faults.values()))
+
+
+def search(steps: Steps, default: Trial, settings: Search, timed: bool) -> Plan[Searched]:
+    """The default's own runs count against the budget."""
     target, goal = steps.pair.target, settings.goal
     budget = settings.budget - max(default.seeds_tried, 1)
     recipes = _others(flow.recipes(target), default.recipe)[:budget]
@@ -25,7 +40,9 @@ def search(steps: Steps, default: Trial, settings: Search, timed: bool) -> Plan[
         if trial.netlist and not trial.stopped_by:
             distinct.setdefault(trial.netlist.digest, trial)
     if not timed or not distinct:
-        return min(distinct.values() or netlists or [default], key=_area)
+        return Searched.of(
+            min(distinct.values() or netlists or [default], key=_area), [default, *others]
+        )
 
     field = sorted(distinct.values(), key=_area)
     placers = _others(flow.placements(target), default.placer)
@@ -45,7 +62,8 @@ def search(steps: Steps, default: Trial, settings: Search, timed: bool) -> Plan[
         budget -= len(heat)
 
     ranked = _ranked(everyone, goal)
-    return replace(ranked[0], runs=[_best_run(ranked[0])], lost_seeds=[]) if ranked else default
+    best = replace(ranked[0], runs=[_best_run(ranked[0])], lost_seeds=[]) if ranked else default
+    return Searched.of(best, [*everyone, *others])
 
 
 def _others(choices: tuple[str, ...], own: str) -> list[str]:

@@ -61,6 +61,16 @@ class Trial:
     def mhz(self) -> float | None:
         return median(run.mhz for run in self.runs) if self.runs else None
 
+    @property
+    def fault(self) -> Failure | None:
+        """The check that found its netlist or a bitstream wrong, under the trial's name."""
+        if not self.stopped_by or self.stopped_by.outcome.status != "wrong-digest":
+            return None
+        placer = f", placer {self.placer}" if self.netlist else ""
+        return self.stopped_by._replace(
+            stage=f"recipe {self.recipe}{placer}, {self.stopped_by.stage}"
+        )
+
     def placed_by(self, placer: str) -> "Trial":
         return replace(self, placer=placer, runs=[], lost_seeds=[])
 

@@ -1,11 +1,18 @@
 """What becomes of a row when one stage, whose outcome is planted here, does not pass."""
 
+from dataclasses import astuple
+
 import pytest
 
+from sha3hw.cli.sweep import _conclude
+from sha3hw.records import Results, row
+from sha3hw.report.notes import caveats
 from sha3hw.sweep.config import config_from_data
 from sha3hw.sweep.jobs import JobOutcome
 from sha3hw.sweep.measure import Measurement
 from sha3hw.sweep.planner import Planner
+from sha3hw.sweep.progress import PlainProgress
+from sha3hw.sweep.run import Sweep
 
 PASSED = {
     "elaborate": "fingerprint",
@@ -18,13 +25,20 @@ PASSED = {
 
 
 def measured(cache, label, planted):
-    config = config_from_data("", {"designs": "luffa-256", "seeds": 2})
-    planner = Planner(cache, config.settings.timeout)
-    plan = Measurement(config.pairs[0], config.settings, planner).plan(lambda point: None)
+    return run(measurement(cache), lambda job: label in (job.stage, job.label[-6:]), planted)
+
+
+def measurement(cache, **keys):
+    config = config_from_data("", {"designs": "luffa-256", "seeds": 2, **keys})
+    return Measurement(config.pairs[0], config.settings, Planner(cache, config.settings.timeout))
+
+
+def run(measurement, is_planted, planted):
+    plan = measurement.plan(lambda point: None)
 
     def outcome(job):
-        passed = JobOutcome(value=PASSED[job.stage], digests=("blob",))
-        return planted if label in (job.stage, job.label[-6:]) else passed
+        passed = JobOutcome(value=PASSED[job.stage], digests=(job.key,))
+        return planted if is_planted(job) else passed
 
     try:
         jobs = next(plan)
@@ -50,3 +64,60 @@ def test_what_stays_unproved_says_so_and_keeps_its_figures(cache, planted):
     assert (point.status, point.mhz) == ("ok", 100)
     assert point.checks == ["known-answers", "netlist", "bitstream"]
     assert point.unchecked["proved"].endswith("too hard")
+
+
+WRONG = JobOutcome("wrong-digest", "differs at `state[3]`", "the check's log")
+SEARCH = {"goal": "efficiency", "budget": 8}
+
+
+def only_the(number, stage):
+    """Picks one job of a stage, by the order in which they are asked for."""
+    keys = []
+
+    def is_planted(job):
+        keys.extend([job.key] if job.stage == stage else [])
+        return keys[number - 1 : number] == [job.key]
+
+    return is_planted
+
+
+@pytest.mark.parametrize(
+    ("stage", "number", "until", "status"),
+    [
+        ("netlist check", 2, "route", "ok"),
+        ("proof", 2, "route", "ok"),
+        ("proof", 2, "synth", "area-only"),
+        ("route", 3, "route", "ok"),
+        ("route", 8, "route", "ok"),
+    ],
+)
+def test_a_wrong_trial_of_a_search_is_told_everywhere(cache, capsys, stage, number, until, status):
+    searching = measurement(cache, search=SEARCH, until=until)
+    point = run(searching, only_the(number, stage), WRONG)
+    [fault] = point.search.faults
+    assert point.status == status and fault.startswith("recipe ") and WRONG.reason in fault
+    assert (
+        fault in row(point)["reason"] and fault in dict(map(astuple, caveats(point)))["wrong trial"]
+    )
+    assert [failure.outcome.log for failure in searching.failures] == [WRONG.log]
+    PlainProgress().point_ended(point)
+    assert fault in capsys.readouterr().err
+
+
+def test_a_wrong_default_neither_wins_nor_gives_the_unsearched_frequency(cache):
+    point = run(measurement(cache, search=SEARCH), only_the(2, "route"), WRONG)
+    assert point.search.faults == [f"recipe default, placer default, seed 2: {WRONG.reason}"]
+    assert point.status == "ok" and point.search.default_mhz is None
+    assert point.search.settings != {"recipe": "default", "placer": "default"}
+
+
+def test_a_trial_that_only_fails_to_route_is_no_fault(cache):
+    point = run(measurement(cache, search=SEARCH), only_the(3, "route"), JobOutcome("unroutable"))
+    assert (point.search.faults, row(point)["reason"]) == ([], "")
+
+
+def test_the_sweep_ends_by_warning_of_wrong_trials(cache, capsys, tmp_path):
+    point = run(measurement(cache, search=SEARCH), only_the(2, "proof"), WRONG)
+    _conclude(Sweep(Results(name="test", points=[point]), {}, 0), tmp_path)
+    table, said = capsys.readouterr()
+    assert "wrong trial (b)" in table and "on 1 point, a trial of the search gave a wrong" in said

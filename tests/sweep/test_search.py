@@ -57,7 +57,8 @@ def test_the_budget_is_spent_exactly_and_the_best_run_wins(random, goal, budget)
         winners.append((yield from search(steps, default, Search(goal=goal, budget=budget), True)))
 
     list(plan())
-    [best], merit = winners, MERIT[goal]
+    [(best, faults)], merit = winners, MERIT[goal]
+    assert not faults
     assert len(set(steps.tried)) == len(steps.tried) == budget
     assert not any("stock" in settings for settings in steps.tried)
     assert merit(best.mhz, best.resources.area) == max(merit(*run) for run in steps.routed)
