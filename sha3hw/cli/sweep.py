@@ -105,7 +105,9 @@ def _offer_sponges(config: "Config") -> None:
 def _dry_run(config: "Config", jobs: int | None, retry_failed: bool) -> None:
     from sha3hw.sweep.forecast import forecast, format_duration
     from sha3hw.sweep.runner import default_jobs
+    from sha3hw.sweep.unwired import for_this_machine
 
+    config = for_this_machine(config, lambda text: click.echo(text, err=True))
     points = list(forecast(config, retry_failed))
     widths = [max(len(point.pair.key[column]) for point in points) for column in (0, 1)]
     for point in points:

@@ -27,6 +27,7 @@ from sha3hw.sweep.jobs import Plan
 from sha3hw.sweep.measure import Measurement
 from sha3hw.sweep.progress import Progress, describe
 from sha3hw.sweep.run import Session, Sweep, session
+from sha3hw.sweep.unwired import for_this_machine
 
 MOST_BUDGET = 1000
 STAMP = "# The designs that `sha3hw explore` measured"
@@ -77,6 +78,7 @@ def explore(
     hashes = [Name.read(text).function.name for text in question.names]
     keys = {key: value for key, value in question.keys.items() if value is not None}
     config = config_from_data(name, {"designs": hashes, "targets": [question.target], **keys})
+    config = for_this_machine(config, progress.note)
     target = config.targets[0]
     _require_figures(needs, config)
     path = out / f"{name}.yaml"

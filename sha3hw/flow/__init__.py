@@ -14,7 +14,14 @@ from sha3hw.flow.keys import (
     synthesis_key,
     timing_key,
 )
-from sha3hw.flow.requirements import can_time, missing_tools, tool_versions, warm, why_untimed
+from sha3hw.flow.requirements import (
+    can_time,
+    lacks_cell_placer,
+    missing_tools,
+    tool_versions,
+    warm,
+    why_untimed,
+)
 from sha3hw.flow.results import Timing
 from sha3hw.targets import TARGET_KEYS, Resources, Target, misfit, parse_target, target_names
 from sha3hw.tools.programs import install_command

@@ -45,12 +45,12 @@ def missing_tools(targets: Iterable[Target], until_synth: bool = False) -> list[
     ]
     if any(target.timing == "cells" and not target.liberty for target in targets):
         missing.append(Missing("the osu018 library", INSTALL_OSU018))
-    if not until_synth and any(map(_lacks_cell_placer, targets)):
+    if not until_synth and any(map(lacks_cell_placer, targets)):
         missing.append(Missing("the placer of standard cells", _NO_CELL_PLACER, fatal=False))
     return missing
 
 
-def _lacks_cell_placer(target: Target) -> bool:
+def lacks_cell_placer(target: Target) -> bool:
     return bool(target.wires) and not wheel_version(CELL_PLACER)
 
 
@@ -73,7 +73,7 @@ def why_untimed(target: Target) -> str:
         return "no packaged open router covers this family"
     if target.timing == "cells" and not OPENSTA.version():
         return f"OpenSTA is missing: {OPENSTA.remedy()}"
-    if _lacks_cell_placer(target):
+    if lacks_cell_placer(target):
         return f"the placer of standard cells is missing: {_NO_CELL_PLACER}"
     return target.process.why_untimed if target.liberty else ""
 

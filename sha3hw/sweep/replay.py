@@ -12,6 +12,7 @@ from sha3hw.sweep.cache import file_name
 from sha3hw.sweep.config import Pair, config_from_data, load_config
 from sha3hw.sweep.folder import other_tools
 from sha3hw.sweep.run import tool_versions
+from sha3hw.sweep.unwired import without_wires
 from sha3hw.vendors import project
 
 
@@ -102,7 +103,7 @@ def find_pair(results: Results, point: Point, config: str | None) -> Pair:
             if config:
                 raise
             continue
-        for pair in pairs:
+        for pair in (*pairs, *map(without_wires, pairs)):
             if pair.key == point.key and pair.design.external == point.external:
                 return pair
     raise InputError(

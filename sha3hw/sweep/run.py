@@ -23,6 +23,7 @@ from sha3hw.sweep.planner import Planner
 from sha3hw.sweep.progress import Progress
 from sha3hw.sweep.runner import LocalRunner, Runner
 from sha3hw.sweep.settings import Settings
+from sha3hw.sweep.unwired import for_this_machine
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ def execute(
     retry_failed: bool = False,
     only_stale: bool = False,
 ) -> Sweep:
+    config = for_this_machine(config, progress.note, out if only_stale else None)
     with session(config, out, progress, jobs, scheduler, retry_failed) as work:
         with progress.showing(len(config.pairs)):
             work.run(work.measure(pair, progress.point_ended, only_stale) for pair in config.pairs)

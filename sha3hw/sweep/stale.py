@@ -15,11 +15,13 @@ from sha3hw.sweep.planner import Planner
 from sha3hw.sweep.progress import Progress
 from sha3hw.sweep.run import tool_versions
 from sha3hw.sweep.runner import LocalRunner
+from sha3hw.sweep.unwired import for_this_machine
 
 
 def find_stale(config: Config, out: Path, progress: Progress, jobs: int | None = None) -> list[str]:
     """A line for each point that is stale, missing or no longer in the config."""
     results = read_results(out)
+    config = for_this_machine(config, progress.note, out)
     if warning := other_tools(results.tools, tool_versions(config.targets)):
         progress.note(warning)
     stored = {point.key: point for point in results.current if not point.imported}
