@@ -89,7 +89,7 @@ class _Inquiry:
         self._planner, self._label = Planner(cache, Timeouts()), " ".join(point.key)
 
     def plan(self, same_tools: bool) -> Plan[None]:
-        point, (design, target, _), planner = self._stored, self._pair, self._planner
+        point, (design, target, *_), planner = self._stored, self._pair, self._planner
         elaboration = planner.elaborate(design)
         elaborated = yield from _outcome(elaboration)
         changes = {

@@ -33,7 +33,7 @@ def best(curve: list[CurvePoint], goal: Goal = "efficiency") -> CurvePoint:
 
 def trace(steps: Steps, own: Trial, search: Search | None) -> Plan[Traced]:
     """Every netlist on the curve is simulated, and the row's is also proved."""
-    planner, (design, target, _) = steps.planner, steps.pair
+    planner, (design, target, *_) = steps.planner, steps.pair
     candidates, failures = yield from _candidates(steps, own.recipe, search)
     if not candidates:
         yield from steps.synthesise([own])
