@@ -62,6 +62,6 @@ def test_paper_has_every_column_and_names_the_filters(open_page, pdftotext):
 
 
 def test_paper_has_the_rows_that_the_screen_holds_back(open_page, pdftotext):
-    page = open_page(synthetic.many(510))
-    assert len(re.findall(r" MMH +ecp5-85k ", page.printed())) == 510
-    assert len(page.column("Design")) == 500
+    page = open_page(synthetic.many(210))
+    assert len(re.findall(r" MMH +ecp5-85k ", page.printed())) == 210
+    assert len(page.column("Design")) == 200

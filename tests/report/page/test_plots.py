@@ -84,4 +84,5 @@ def test_energy_has_a_plot_of_its_own(open_page):
 
 def test_fifteen_algorithms_have_fifteen_looks(open_page):
     marks = open_page(synthetic.field("smh")).all(".point")
-    assert len({(mark.get_attribute("stroke"), mark.get_attribute("d")) for mark in marks}) == 15
+    looks = {(m.get_attribute("stroke"), m.get_attribute("d").partition("m")[2]) for m in marks}
+    assert len(looks) == 15

@@ -136,7 +136,7 @@ def test_the_keyboard_reaches_a_row_its_details_and_back(page):
 @pytest.mark.slow
 def test_thousands_of_rows_are_all_plotted_and_saved_and_listed_in_parts(open_page):
     page = open_page(synthetic.many(1200))
-    assert (len(page.texts(".point")), len(page.column("Design"))) == (1200, 500)
+    assert (len(page.texts(".point")), len(page.column("Design"))) == (1200, 200)
     page.press("Show more")
-    assert len(page.column("Design")) == 1000
+    assert len(page.column("Design")) == 400
     assert len(page.save("Save CSV").read_text(encoding="utf-8").splitlines()) == 1201

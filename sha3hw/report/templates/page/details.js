@@ -11,7 +11,7 @@ const CHECKS = {
   bitstream: "the bitstream configures that netlist",
 };
 const LIMITS = {
-  data: "data: a path between registers of the state or of cuts",
+  data: "data: a path of the state or the cuts is the slowest, or nearly",
   control: "control: a path from or to a control register",
   port: "port: a path into or out of the core",
   clock: "clock: the paths allow more than the clock tree carries",

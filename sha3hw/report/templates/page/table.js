@@ -1,6 +1,6 @@
 // The table. It is one stop for Tab, and the arrow keys move through its rows.
 
-const ROWS_AT_A_TIME = 500;
+const ROWS_AT_A_TIME = 200;
 const MOST_FOOTNOTES = 20;
 const tableBody = byId("table").tBodies[0];
 
