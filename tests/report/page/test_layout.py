@@ -61,7 +61,23 @@ def test_paper_has_every_column_and_names_the_filters(open_page, pdftotext):
     assert "method MMH" in text and "Save" not in text
 
 
-def test_paper_has_the_rows_that_the_screen_holds_back(open_page, pdftotext):
-    page = open_page(synthetic.many(210))
-    assert len(re.findall(r" MMH +ecp5-85k ", page.printed())) == 210
+def test_paper_has_the_rows_that_the_screen_holds_back_under_their_headings(open_page, pdftotext):
+    page, row = open_page(synthetic.many(210)), r" MMH +ecp5-85k "
+    sheets = [sheet for sheet in page.printed().split("\f") if re.search(row, sheet)]
+    assert len(re.findall(row, "".join(sheets))) == 210
+    assert len(sheets) > 1 and all(re.search("Design +Method", sheet) for sheet in sheets)
     assert len(page.column("Design")) == 200
+
+
+def test_a_finger_picks_a_point_that_it_just_misses(open_page):
+    page = open_page(synthetic.six(), width=375)
+    mark = page.all(".point")[4]
+    page.run("arguments[0].scrollIntoView({block: 'center'})", mark)
+    box = page.run("return arguments[0].getBoundingClientRect()", mark)
+    for kind, places in (
+        ("touchStart", [{"x": box["x"] - 8, "y": box["y"] + 5}]),
+        ("touchEnd", []),
+    ):
+        touch = {"type": kind, "touchPoints": places}
+        page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", touch)
+    page.until(lambda: page.chosen() == "bmw-256:smh")

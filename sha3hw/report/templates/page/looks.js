@@ -22,7 +22,13 @@ function marker(algorithm, { radius = 5, hollow = false, at: [x, y] }) {
   });
 }
 
+function fillsInWords(points) {
+  const unstated = points.some((point) => !point.method) ? " Pale is where the source does not say." : "";
+  return `Hollow is SMH (one message at a time) and filled is MMH (several).${unstated}`;
+}
+
 function drawKey(points) {
+  byId("fills").textContent = fillsInWords(points);
   fill(byId("key"), distinct(points, "algorithm").sort(alphabetical).map((algorithm) =>
     element("span", {}, shape("svg", { width: 14, height: 14 }, marker(algorithm, { radius: 4.5, at: [7, 7] })), algorithm)));
 }

@@ -75,7 +75,8 @@ function saveSvg(plot) {
   const top = 18 * title.length + 8;
   const key = distinct(points, "algorithm").sort(alphabetical).map((algorithm) => ({ text: algorithm, algorithm }));
   const remarks = [
-    points[0].published ?? "Hollow is SMH and filled is MMH.",
+    ...distinct(points, "published"),
+    fillsInWords(points),
     `${front.length ? "The Pareto front bounds the shaded region. " : ""}${plot.inWords()}.`,
   ].flatMap((text) => linesOf(text, 11, width)).map((text) => [{ text }]);
   const { nodes, bottom } = flowed([key, ...remarks], top + scatter.svg.viewBox.baseVal.height + 4, width);

@@ -64,9 +64,10 @@ class Scatter {
     const group = shape("g", { "stroke-width": 1.6 });
     const radius = this.places.length > 500 ? 2.5 : 5;
     for (const { point, x, y } of this.places) {
-      const hollow = point.method !== "MMH";
+      const hollow = point.method === "SMH";
       const mark = marker(point.algorithm, { radius, hollow, at: [x, y] });
       mark.setAttribute("class", hollow ? "point hollow" : "point");
+      if (!point.method) mark.setAttribute("fill-opacity", 0.35);
       group.append(mark);
     }
     return group;
