@@ -44,6 +44,12 @@ def parameters(function: Hash) -> list[Parameter]:
             explored=False,
         ),
         Parameter(
+            "overlap",
+            "whether the bus stores blocks and digests that the core could take and give directly",
+            _overlaps,
+            explored=False,
+        ),
+        Parameter(
             "pauses",
             "whether the core can wait for a block or for its digest to be read",
             lambda earlier: ("yes", "no") if _is_bare(earlier) else ("yes",),
@@ -63,6 +69,13 @@ def parameters(function: Hash) -> list[Parameter]:
         ),
         *([outlen] if function.needs_mode and function.extendable else []),
     ]
+
+
+def _overlaps(settings: Settings) -> Sequence[str]:
+    """A core cannot wait for another clock, or keep other messages waiting, word by word."""
+    bus = BUSES[settings["interface"]]
+    must = settings["io_ratio"] > 1 or messages_in_flight(settings) > 1
+    return ("yes",) if must and "yes" in bus.overlaps else bus.overlaps
 
 
 def _can_wipe(settings: Settings) -> bool:

@@ -33,6 +33,10 @@ def wipes(design: Architecture) -> bool:
     return design.parameters.get("wipe") == "yes"
 
 
+def overlaps(design: Architecture) -> bool:
+    return design.parameters.get("overlap") != "no"
+
+
 def length_bits(design: Architecture) -> int:
     """The width of `s_axis_outlen`, if there is one."""
     return 24 if design.parameters.get("outlen") == "yes" else 0

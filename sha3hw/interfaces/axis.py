@@ -12,13 +12,14 @@ from sha3hw.gateware.bus.hub import Hub
 from sha3hw.gateware.bus.lengths import OutputLengths
 from sha3hw.gateware.bus.padder import Padder
 from sha3hw.gateware.bus.parts import by_mode, entry, equal, index_bits, named
-from sha3hw.gateware.bus.serialiser import Serialiser
+from sha3hw.gateware.bus.picker import outlet
 from sha3hw.gateware.wiping import with_full_reset
 from sha3hw.interfaces.architecture import (
     Architecture,
     cycles_per_block,
     hashes_of,
     length_bits,
+    overlaps,
     wipes,
 )
 
@@ -28,7 +29,7 @@ _FIELDS = {"tdata": "data", "tkeep": "keep", "tlast": "last", "tid": "tag", "tus
 def wrap(cores: Sequence[wiring.Component], design: Architecture) -> "AxisWrapper":
     machine, width = design.machine(), int(design.parameters["width"])
     shape = hashes_of(design), width, design.messages, cycles_per_block(design, machine)
-    return AxisWrapper(cores, machine, *shape, length_bits(design), wipes(design))
+    return AxisWrapper(cores, machine, *shape, length_bits(design), wipes(design), overlaps(design))
 
 
 class AxisWrapper(wiring.Component):
@@ -48,6 +49,7 @@ class AxisWrapper(wiring.Component):
         cycles_per_block: float,
         length_bits: int = 0,
         wipes: bool = False,
+        overlaps: bool = True,
     ) -> None:
         self._modes, self._endless, self._wipes = modes, machine.endless, wipes
         tag_width, mode_width = index_bits(messages), index_bits(len(modes))
@@ -56,7 +58,7 @@ class AxisWrapper(wiring.Component):
         eager = -(-block_bits // width) + beats * messages > cycles_per_block
         self._padder = Padder([mode.padding for mode in modes], width, tag_width, eager, wipes)
         self._hub = Hub(cores, machine, block_bits, tag_width, mode_width, wipes)
-        self._serialiser = Serialiser(machine, modes, width, tag_width, length_bits > 0, wipes)
+        self._outlet = outlet(machine, modes, width, overlaps, tag_width, length_bits > 0, wipes)
 
         widths = {"tdata": width, "tkeep": width // 8, "tlast": 1, "tid": tag_width, "tvalid": 1}
         members = {f"s_axis_{name}": In(bits) for name, bits in widths.items()}
@@ -70,7 +72,7 @@ class AxisWrapper(wiring.Component):
         m = Module()
         m.submodules.padder = padder = self._padder
         m.submodules.hub = hub = self._hub
-        m.submodules.serialiser = serialiser = self._serialiser
+        m.submodules.serialiser = serialiser = self._outlet
         beats, words = padder.beats, serialiser.words
         for port, field in _FIELDS.items():
             if hasattr(self, f"s_axis_{port}"):
@@ -103,7 +105,7 @@ class AxisWrapper(wiring.Component):
         the register, and then the beat with which the core is told is thrown away.
         A message that brings its length ends there, and nowhere else.
         """
-        hub, serialiser = self._hub, self._serialiser
+        hub, serialiser = self._hub, self._outlet
         beat, word = hub.digests.payload, serialiser.words.payload
         offering = serialiser.words.valid
         needs_stop = Signal(len(hub.in_flight))

@@ -23,6 +23,8 @@ class Bus:
     """None for a hash that the bus cannot carry."""
     usual_width: Callable[[Hash], int] = lambda function: 64
     io_ratios: Sequence[int] = (1,)
+    overlaps: Sequence[str] = ("no",)
+    """The values of `overlap` with one message in flight; the default is first."""
     pads: bool = True
     """It takes raw messages, of whole bytes."""
     has_ids: bool = False
@@ -81,9 +83,17 @@ def _usual_fifo_width(function: Hash) -> int:
 BUSES = {
     "block": Bus(_block, lambda function: ("none",), pads=False, has_ids=True),
     "fifo": Bus(
-        _fifo, _fifo_widths, _usual_fifo_width, range(1, 32 + 1), pads=False, has_modes=False
+        _fifo,
+        _fifo_widths,
+        _usual_fifo_width,
+        range(1, 32 + 1),
+        overlaps=("no", "yes"),
+        pads=False,
+        has_modes=False,
     ),
-    "axis": Bus(_axis, lambda function: range(8, 1024 + 1, 8), has_ids=True),
+    "axis": Bus(
+        _axis, lambda function: range(8, 1024 + 1, 8), overlaps=("yes", "no"), has_ids=True
+    ),
     "axi-lite": Bus(_axi_lite, lambda function: (WORD_BITS,), has_registers=True),
     "wishbone": Bus(_wishbone, lambda function: (WORD_BITS,), has_registers=True),
 }

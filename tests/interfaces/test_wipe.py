@@ -90,6 +90,9 @@ def after_reset(design, simulator, seed, cycles):
     [
         "toy:copies=2",
         "toy:interface=fifo",
+        "toy:interface=fifo,overlap=yes",
+        "toy:interface=axis,width=8,overlap=no",
+        "sha2-256:gmu,interface=fifo",
         "toy:interface=wishbone",
         "toy:interface=axis,width=24,copies=2",
         "ascon:mmh",

@@ -63,22 +63,24 @@ class Mixer(Machine):
         return cat(total.rotl(turn) for turn in range(self._beat_out // 32 + 1))[: self._beat_out]
 
 
-def on_axis(toy, width, stages=1, copies=1, modes=(), eager=False, length_bits=0):
+def on_axis(toy, width, stages=1, copies=1, modes=(), eager=False, length_bits=0, overlaps=True):
     """The simulator and its driver."""
     ids = stages * copies
     rings = [Ring(toy.machine, stages, tag_width=tag_bits(ids), parks=True) for _ in range(copies)]
     pace = 0 if eager else 10**6
-    wrapper = AxisWrapper(rings, toy.machine, modes or [toy], width, ids, pace, length_bits)
+    shape = modes or [toy], width, ids, pace, length_bits
+    wrapper = AxisWrapper(rings, toy.machine, *shape, overlaps=overlaps)
     return LevelisedSimulator(wrapper), AxisDriver(toy, width, ids, modes, length_bits)
 
 
-def fifo_wrapper(toy, width, io_ratio=1, stages=1, copies=1):
+def fifo_wrapper(toy, width, io_ratio=1, stages=1, copies=1, overlaps=True):
     rings = [Ring(toy.machine, stages) for _ in range(copies)]
-    return FifoWrapper(rings, toy.machine, toy, width, io_ratio, toy.machine.block_trips * stages)
+    pace = toy.machine.block_trips * stages
+    return FifoWrapper(rings, toy.machine, toy, width, io_ratio, pace, overlaps=overlaps)
 
 
-def on_fifo(toy, width, io_ratio=1, stages=1, copies=1):
-    wrapper = fifo_wrapper(toy, width, io_ratio, stages, copies)
+def on_fifo(toy, width, io_ratio=1, stages=1, copies=1, overlaps=True):
+    wrapper = fifo_wrapper(toy, width, io_ratio, stages, copies, overlaps)
     return LevelisedSimulator(wrapper), FifoDriver(toy, width, io_ratio, strict=True)
 
 

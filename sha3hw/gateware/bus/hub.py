@@ -1,4 +1,4 @@
-"""Joins a stream of whole blocks and a stream of digests to one core or several."""
+"""Joins a stream of blocks and a stream of digests to one core or several."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,6 +25,7 @@ class Hub(wiring.Component):
     A message does not start until the one before it with the same tag has been answered, so with
     tags of no bits there is one message at a time. Digests are read in turn, but while `locked`
     is high, only those of the message read last. `stop` goes with a beat of an endless digest.
+    With `in_beats`, blocks come cut up as the cores take them.
     """
 
     def __init__(
@@ -35,11 +36,13 @@ class Hub(wiring.Component):
         tag_width: int = 0,
         mode_width: int = 0,
         wipes: bool = False,
+        in_beats: bool = False,
     ) -> None:
-        self._cores, self._machine, self._wipes = cores, machine, wipes
+        self._cores, self._machine, self._wipes, self._in_beats = cores, machine, wipes, in_beats
+        beat_bits = machine.beat_bits if in_beats else None
         super().__init__(
             {
-                "blocks": In(block_stream(block_bits, tag_width, mode_width)),
+                "blocks": In(block_stream(block_bits, tag_width, mode_width, beat_bits)),
                 "digests": Out(digest_stream(machine.digest_beat_bits, tag_width, mode_width)),
                 "locked": In(1),
                 "stop": In(1),
@@ -75,7 +78,7 @@ class Hub(wiring.Component):
         whole = named(m, "block", Cat(block.data, Const(0, machine.block_bits - len(block.data))))
         if machine.block_order is not None:
             whole = named(m, "block_in_beats", Cat(whole[bit] for bit in machine.block_order))
-        beats = machine.block_bits // machine.beat_bits
+        beats = 1 if self._in_beats else machine.block_bits // machine.beat_bits
         beat = Signal(index_bits(beats))
         beat_data = window(m, whole, beat, machine.beat_bits, machine.beat_bits)
 

@@ -8,9 +8,11 @@ from amaranth.lib import data, stream
 from amaranth.lib.memory import Memory, ReadPort, WritePort
 
 
-def block_stream(block_bits: int, tag_width: int = 0, mode_width: int = 0) -> stream.Signature:
-    """Whole padded blocks, of which `bits` bits are message."""
-    fields = {"data": block_bits, "bits": block_bits.bit_length(), "last": 1}
+def block_stream(
+    block_bits: int, tag_width: int = 0, mode_width: int = 0, beat_bits: int | None = None
+) -> stream.Signature:
+    """Padded blocks, of which `bits` bits are message: whole, or else in beats."""
+    fields = {"data": beat_bits or block_bits, "bits": block_bits.bit_length(), "last": 1}
     return stream.Signature(data.StructLayout(fields | {"tag": tag_width, "mode": mode_width}))
 
 
@@ -75,6 +77,27 @@ def window(m: Module, value: Value, offset: Value, stride: int, width: int) -> V
         size = width + step - stride
         value = named(m, "window", Mux(offset[place], value[step:][:size], value[:size]))
     return value[:width]
+
+
+def pick(m: Module, words: Sequence[Value], number: Value) -> Value:
+    """`words[number]`, or junk past the last.
+
+    One of four takes two four-input LUTs, where a tree takes three: the first LUT gives either its
+    own word's bit or the number's low bit, by which the second chooses.
+    """
+    if len(words) == 1:
+        return words[0]
+    width, picked = len(words[0]), []
+    for start in range(0, len(words), 4):
+        group = words[start : start + 4]
+        result = Mux(number[0], group[1], group[0]) if len(group) > 1 else group[0]
+        if len(group) == 3:
+            result = Mux(number[1], group[2], result)
+        elif len(group) == 4:
+            low = named(m, "low_pair", Mux(number[1], number[0].replicate(width), result))
+            result = Mux(number[1], low & group[3] | ~low & group[2], low)
+        picked.append(named(m, "picked", result))
+    return pick(m, picked, number[2:])
 
 
 def octets(value: Value) -> list[Value]:
