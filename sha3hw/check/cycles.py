@@ -82,5 +82,7 @@ def _hash_time(lone: Outcome, latency: int, overhead: int) -> dict[str, float]:
         math.ceil(round(lone.marks[end] - lone.marks[start], 6))
         for start, end in (("begun", "loading"), ("loading", "loaded"), ("answering", "answered"))
     )
+    # A core that takes its block word by word reads during the block's own cycles.
+    reading = min(reading, max(0, overhead - init - writing))
     final = overhead - init - reading - writing
     return {"init": init, "input": reading, "block": latency, "final": final, "output": writing}

@@ -77,10 +77,13 @@ def test_the_ports_are_the_published_ones():
 
 
 @pytest.mark.slow
-def test_the_hash_time_adds_up_and_has_the_papers_terms():
-    cycles = check_design(Design.parse("luffa-256:gmu,interface=fifo"))
+@pytest.mark.parametrize(
+    ("function", "papers"), [("luffa-256", [2, 4, 8, 4]), ("sha2-256", [2, 1, 65, 8])]
+)
+def test_the_hash_time_adds_up_and_has_the_papers_terms(function, papers):
+    cycles = check_design(Design.parse(f"{function}:gmu,interface=fifo"))
     terms = cycles.hash_time
-    assert [terms[name] for name in ("init", "input", "block", "output")] == [2, 4, 8, 4]
+    assert [terms[name] for name in ("init", "input", "block", "output")] == papers
     assert sum(terms.values()) == cycles.overhead_cycles + cycles.latency_cycles
 
 

@@ -124,7 +124,7 @@ def test_a_design_and_a_sweep_keep_their_members():
 
 
 def test_a_design_keeps_its_shared_parameters():
-    shared = "unroll stages messages copies balance interface width io_ratio pauses lead"
+    shared = "unroll stages messages copies balance interface width io_ratio overlap pauses lead"
     assert not missing(shared, sha3hw.Design.parse("sha3-256").parameters)
 
 
