@@ -40,7 +40,8 @@ def names(config, keeping=None):
 def test_the_target_becomes_that_of_wires_none_with_other_keys(monkeypatch, asked, given):
     placer(monkeypatch, present=False)
     notes = []
-    [target] = for_this_machine(config(asked, given), notes.append).targets
+    [target] = for_this_machine(config(asked), notes.append).targets
+    assert len(for_this_machine(config(asked, given), print).pairs) == 1
     assert target == flow.parse_target(given) and f"is measured as {given}." in notes[0]
     for key in (flow.fingerprint, flow.timing_key, flow.curve_key, flow.power_key):
         assert key(target) != key(flow.parse_target(asked))
