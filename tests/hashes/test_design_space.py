@@ -23,6 +23,8 @@ PRESETS = {
     "luffa-256:mmh": (18, 2),
     "luffa-224:tillich": (9, 1),
     "luffa-512:gmu": (8, 1),
+    "luffa-224:buffer=yes,size=run-time": (9, 1),
+    "luffa-512:buffer=yes": (9, 1),
     "luffa-256:one-step": (25, 1),
     "luffa-256:half-step": (50, 1),
     "luffa-256:six-sbox": (384, 1),
@@ -61,7 +63,7 @@ def draw_design(hash_name, chance, fixed=()):
     return Design.parse(f"{hash_name}:" + ",".join(f"{k}={v}" for k, v in settings.items()))
 
 
-BUS = ("interface", "width", "io_ratio", "wipe")
+BUS = ("interface", "width", "io_ratio", "overlap", "wipe")
 
 
 @pytest.mark.slow

@@ -23,6 +23,17 @@ def _if_parallel(choices: Sequence) -> Callable[[Settings], Sequence]:
     return lambda earlier: choices if earlier["datapath"] == "parallel" else choices[:1]
 
 
+def _buffering(earlier: Settings) -> Sequence[str]:
+    needs = {
+        "datapath": "parallel",
+        "unroll": 1,
+        "stages": 1,
+        "absorb": "cycle",
+        "constants": "stored",
+    }
+    return ("no", "yes") if all(earlier[name] == needs[name] for name in needs) else ("no",)
+
+
 class Luffa(Hash):
     title = "Luffa"
     rounds = STEPS
@@ -58,6 +69,12 @@ class Luffa(Hash):
                 _if_parallel(("fixed", "run-time") if three_lanes else ("fixed",)),
                 keeps_cuts=True,
                 explored=False,
+            ),
+            Parameter(
+                "buffer",
+                "register the block before it is injected: more flip-flops, fewer LUTs",
+                _buffering,
+                keeps_cuts=True,
             ),
         )
         self.presets = {

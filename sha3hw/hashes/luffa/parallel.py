@@ -9,6 +9,7 @@ from sha3hw.describe import (
     Word,
     cat,
     constants,
+    lookup,
     mark,
     pack,
     select,
@@ -21,6 +22,11 @@ INJECTING = ("inject", "blank")
 
 
 class ParallelLuffa(Machine):
+    """With `buffer`, the block passes a register that is zero at all other times, so that no LUT
+    gates it. It is loaded during the last step of the block before, and so a message starts from
+    the state that this step turns into the initial value.
+    """
+
     block_bits = 256
 
     def __init__(self, digest_bits: int, settings: Settings) -> None:
@@ -28,6 +34,7 @@ class ParallelLuffa(Machine):
         self._settings = settings
         self._unroll = settings["unroll"]
         self._own_cycle = settings["absorb"] == "cycle"
+        self._buffered = settings["buffer"] == "yes"
         lanes = range({384: 4, 512: 5}.get(digest_bits, 3))
         self.initial = {"h": words_of([steps.initial_lane(j) for j in lanes])}
         if settings["constants"] == "generated":
@@ -37,9 +44,17 @@ class ParallelLuffa(Machine):
             self.initial["long"] = constants([0], 1)
 
         permute = Phase("step", STEPS // self._unroll - (not self._own_cycle))
-        self.block = [Phase("inject", takes=True), permute]
-        second_half = [Phase("blank", gives=True), permute] if digest_bits > 256 else []
-        self.final = [Phase("blank"), permute, *second_half, Phase("digest", gives=True)]
+        self.block, closing = [Phase("inject", takes=True), permute], []
+        if self._buffered:
+            earlier = [
+                steps.undo_step(steps.initial_lane(j), steps.step_constants(j)[-1]) for j in lanes
+            ]
+            self.initial |= {"h": words_of(earlier), "buffer": constants([0] * 8, WORD)}
+            permute, closing = Phase("step", STEPS - 1), [Phase("close")]
+            self.block = [Phase("load", takes=True), Phase("inject"), permute]
+        second_half = [Phase("blank", gives=True), permute, *closing] if digest_bits > 256 else []
+        first_half = [*closing, Phase("blank"), permute, *closing]
+        self.final = [*first_half, *second_half, Phase("digest", gives=True)]
 
     @staticmethod
     def _seed(lane: int) -> list[Word]:
@@ -50,7 +65,10 @@ class ParallelLuffa(Machine):
         found = []
         for place in range(self._unroll):
             column = values[place :: self._unroll]
-            if self._own_cycle:
+            if self._buffered:
+                place_in_table = cat([trip.index[:3], trip.during("step")])
+                pair = lookup(column[-1:] * STEPS + column, place_in_table, 2 * WORD)
+            elif self._own_cycle:
                 pair = trip.at(column, 2 * WORD)
             else:
                 pair = trip.table(2 * WORD, inject=column[0], blank=column[0], step=column[1:] or 0)
@@ -84,9 +102,12 @@ class ParallelLuffa(Machine):
 
     def step(self, trip: Trip, context: Context) -> Context:
         h = lanes_of(context["h"])
-        message = select(trip.during("inject"), unpack(trip.block, WORD, "big"), 0)
-        injected = steps.tweak(steps.inject(h, message))
+        taking = trip.during("load" if self._buffered else "inject")
+        message = select(taking, unpack(trip.block, WORD, "big"), 0)
         changes: Context = {name: [] for name in context}
+        if self._buffered:
+            changes["buffer"], message = message, context["buffer"]
+        injected = steps.tweak(steps.inject(h, message))
         for j, lane in enumerate(h):
             if "generator" in context:
                 generator = context["generator"][2 * j : 2 * j + 2]
@@ -96,7 +117,7 @@ class ParallelLuffa(Machine):
                 added = self._stored_constants(trip, j)
             changes["h"] += self._permute(trip, lane, injected[j], added)
         if "long" in context:
-            changes["long"] = trip.choose(context["long"], inject=[trip.mode])
+            changes["long"] = select(taking, [trip.mode], context["long"])
         return changes
 
     def output(self, trip: Trip, context: Context) -> Word:

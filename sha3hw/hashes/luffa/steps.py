@@ -121,6 +121,20 @@ def step_bottom(a: Lane, c: list[Word]) -> Lane:
     return add_constant(a[:4] + [word.rotl(1) for word in a[4:]], c)
 
 
+def undo_step(a: Lane, c: list[Word]) -> Lane:
+    """The lane that a step with these constants turns into `a`."""
+    a, pairs = add_constant(a, c), []
+    for left, right in zip(a[:4], a[4:], strict=True):
+        right = right.rotr(1)
+        left = (left ^ right).rotr(10)
+        right = (right ^ left).rotr(14)
+        left = (left ^ right).rotr(2)
+        pairs.append([left, right ^ left])
+    a, inverse = _unzip(pairs), [SBOX.index(value) for value in range(len(SBOX))]
+    a5, a6, a7, a4 = substitute(inverse, [a[5], a[6], a[7], a[4]])
+    return [*substitute(inverse, a[:4]), a4, a5, a6, a7]
+
+
 def generate(generator: list[Word]) -> tuple[list[Word], list[Word]]:
     """One step's two constants, and the generator's next state."""
     produced = []
