@@ -1,9 +1,19 @@
 """The interface that every core has."""
 
+from typing import NamedTuple
+
+from amaranth.hdl import Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from sha3hw.describe.machine import Machine
+
+
+class Outlook(NamedTuple):
+    """What a core will ask for after its next step, unless this cycle's handshake changes that."""
+
+    resumes: Signal
+    starts: Signal
 
 
 def tag_bits(messages: int) -> int:

@@ -17,7 +17,7 @@ from sha3hw.describe.graph import Node, topological
 from sha3hw.describe.machine import Machine
 from sha3hw.describe.words import Word
 from sha3hw.errors import ImpossibleDesign
-from sha3hw.gateware.core import core_signature, tag_bits
+from sha3hw.gateware.core import Outlook, core_signature, tag_bits
 from sha3hw.gateware.delays import DELAYS
 from sha3hw.gateware.pipeline import Pipeline
 from sha3hw.gateware.schedule import Schedule, Shape, derived
@@ -71,7 +71,15 @@ class Ring(wiring.Component):
             raise ImpossibleDesign("`rst` cannot clear a register file")
         self._schedule = Schedule(self._loop, shape, cuts, DELAYS[balance])
         self._shape = replace(shape, lead=self._schedule.lead)
+        self.outlook: Outlook | None = None
         super().__init__(core_signature(machine, tag_width or tag_bits(messages), pauses))
+
+    def look_ahead(self) -> Outlook:
+        """Is built only if it is asked for, before elaboration."""
+        self.outlook = self.outlook or Outlook(
+            Signal(name="ctl_resumes"), Signal(name="ctl_starts")
+        )
+        return self.outlook
 
     def elaborate(self, platform: Any) -> Module:
         m, loop, schedule, last = Module(), self._loop, self._schedule, self._shape.stages - 1

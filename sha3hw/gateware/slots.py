@@ -88,7 +88,13 @@ class Slots:
         tagged: list[Value] = [*self._tags]
         tagged[port] = Mux(self._busy[port], self._tags[port], core.block_tag)
         vacant = [~self.continues, *self._vacant[:-1]]
-        vacant[port] &= self._may_start(occupied)
+        may_start = self._may_start(occupied)
+        vacant[port] &= may_start
+        if core.outlook:
+            last = self._busy[-1]
+            coming = self._needs_block[port - 1] if port else last & needs_block
+            empty = self._vacant[port - 1] if port else ~last
+            m.d.comb += [core.outlook.resumes.eq(coming), core.outlook.starts.eq(empty & may_start)]
         with m.If(self.enable):
             _load(m, self._busy, [self.continues, *occupied])
             _load(m, self._tags, [tagged[-1], *tagged])

@@ -10,6 +10,7 @@ from sha3hw.describe import Machine, Word
 from sha3hw.describe.machine import flatten
 from sha3hw.describe.register_files import RegisterFile
 from sha3hw.errors import ImpossibleDesign
+from sha3hw.gateware.ring import Ring
 
 
 def with_full_reset(m: Module) -> Fragment:
@@ -42,8 +43,8 @@ def without_scratch(machine: Machine) -> Machine:
 class Wiping(wiring.Component):
     """A ring that sees zeros unless it takes a beat, so that empty slots flush its cuts."""
 
-    def __init__(self, ring: wiring.Component) -> None:
-        self._ring = ring
+    def __init__(self, ring: Ring) -> None:
+        self._ring, self.look_ahead = ring, ring.look_ahead
         super().__init__(ring.signature)
 
     def elaborate(self, platform: Any) -> Fragment:

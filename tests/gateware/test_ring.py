@@ -59,6 +59,23 @@ def test_messages_interleave_and_only_their_digests_hold_others_up(kind, shape, 
     assert first.ended - alone.ended == 2 * len(others) * cycles_per_beat
 
 
+@pytest.mark.parametrize("shape", [Shape(1, 1, 1, 2), Shape(1, 1, 0, 2), Shape(2, 2, 1, 2)])
+def test_a_block_takes_no_longer_for_another_copy_being_busy(shape):
+    def cycles(shape, size):
+        messages = [Message.of(bytes(size))] * shape.messages * shape.copies
+        return max(outcome.ended for outcome in run(Toy, shape, messages, Traffic()))
+
+    alone = shape._replace(copies=1)
+    assert cycles(shape, 40) - cycles(shape, 20) == cycles(alone, 40) - cycles(alone, 20)
+
+
+@pytest.mark.parametrize("copies", [4, 7])
+def test_each_of_many_copies_gives_its_own_digest(copies):
+    data = [bytes([number]) * 30 for number in range(copies)]
+    outcomes = run(Late, Shape(1, 1, 1, copies), list(map(Message.of, data)), Traffic())
+    assert [outcome.digest for outcome in outcomes] == list(map(model(Late), data))
+
+
 @pytest.mark.parametrize("kind", [Toy, Late])
 def test_no_more_messages_start_than_allowed(kind):
     greedy, messages = BlockDriver(TOY, kind(), 4), [Message.of(b"abc")] * 6

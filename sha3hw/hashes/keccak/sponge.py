@@ -37,6 +37,9 @@ class Sponge(Machine):
         if not self._buffered:
             taking = 0 if self._own_cycle else 1
             self._groups = {"absorb": groups[:taking], "round": groups[taking:], "close": []}
+        elif settings["stages"] == 1 and settings["lead"] == 1:
+            # The block waits in a register for control's lead, and that one is the buffer.
+            self._groups = {"absorb": groups[-1:], "round": groups[:-1], "close": groups[-1:]}
         elif self._own_cycle or settings["stages"] == 1:
             self.initial["buffer"] = constants([0] * (rate // LANE), LANE)
             late = 1 if self._own_cycle else 2
@@ -49,9 +52,11 @@ class Sponge(Machine):
         else:  # The pipeline's cuts are the buffer.
             self._groups = {"absorb": groups[-1:], "round": groups[:-1], "close": groups[-1:]}
 
+        self._rests = self._buffered and self._own_cycle and "buffer" not in self.initial
         self.block = [
             *([Phase("load", takes=True)] if "buffer" in self.initial else []),
             Phase("absorb", takes="buffer" not in self.initial),
+            *([Phase("rest")] if self._rests else []),
             Phase("round", len(self._groups["round"])),
         ]
         squeezes = (digest_bits - 1) // rate
@@ -87,11 +92,12 @@ class Sponge(Machine):
                 "lane": trip.choose(after, load=state) if self._own_cycle else after,
                 "buffer": select(trip.during("load"), block, 0),
             }
-        if self._own_cycle:
+        if self._own_cycle and not self._buffered:
             return {"lane": trip.choose(self._rounds(trip, state), absorb=absorb(state, block))}
         block = select(trip.during("absorb"), block, 0)
         if self._buffered:
-            return {"lane": absorb(self._rounds(trip, state), block)}
+            after = absorb(self._rounds(trip, state), block)
+            return {"lane": trip.choose(after, rest=state) if self._rests else after}
         return {"lane": self._rounds(trip, absorb(state, block))}
 
     def output(self, trip: Trip, context: Context) -> Word:
