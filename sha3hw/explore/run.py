@@ -136,7 +136,7 @@ class _Laboratory:
     def synthesise(self, designs: Sequence[Design]) -> list[Point]:
         settings = self._config.settings.model_copy(update={"until": "synth"})
         points = self._work.run(
-            Measurement(pair, settings, self._work.planner).plan(lambda _: None)
+            Measurement(pair, settings, self._work.planner, only_sized=True).plan(lambda _: None)
             for pair in self._pairs(designs)
         )
         ended = [d for d, p in zip(designs, points, strict=True) if p.status != "area-only"]

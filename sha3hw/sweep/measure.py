@@ -65,7 +65,12 @@ def facts_of(design: Design) -> dict[str, Any]:
 
 
 class Measurement:
-    def __init__(self, pair: Pair, settings: Settings, planner: Planner) -> None:
+    """With `only_sized`, the netlist is not checked, so the point must never become a row."""
+
+    def __init__(
+        self, pair: Pair, settings: Settings, planner: Planner, only_sized: bool = False
+    ) -> None:
+        self._only_sized = only_sized
         self.pair = pair
         self.settings = settings
         self.planner = planner
@@ -108,7 +113,7 @@ class Measurement:
         self._found["cycles"] = checked.value
         self._checked["known-answers"] = unconfirmed(design.function)
 
-        steps = Steps(self.planner, self.pair, circuit)
+        steps = Steps(self.planner, self.pair, circuit, checks_netlists=not self._only_sized)
         trial = Trial(self._options.recipe, self._options.placer)
         timed = self.pair.is_routed(self.settings) and self.planner.can_time(target)
         if timed and target.timing == "cells":

@@ -82,6 +82,7 @@ class Steps:
     planner: Planner
     pair: Pair
     circuit: Artifact
+    checks_netlists: bool = True
 
     @property
     def label(self) -> str:
@@ -89,6 +90,8 @@ class Steps:
 
     def check(self, netlists: list[tuple[Artifact, str]]) -> Plan[list[Verdict]]:
         """Simulate and prove each netlist of a recipe. Only a proof that finds a fault fails it."""
+        if not self.checks_netlists:
+            return [Verdict(unproved="it was only sized")] * len(netlists)
         design, target, *_ = self.pair
         outcomes = yield [
             job
