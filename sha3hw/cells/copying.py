@@ -1,41 +1,92 @@
-"""Copies flip-flops with many loads, which moves part of their nets' delay to the cycle before."""
+"""Copies the flip-flops and clock gates that have many loads, so that each serves a region.
+
+That moves part of their nets' delay to the cycle before.
+"""
+
+from functools import partial
 
 import numpy as np
 
 from sha3hw.cells.graph import PLACES, Graph
-from sha3hw.netlist import Cell, pins
-from sha3hw.netlist.tuning.cloning import AREA_BUDGET, CLONE_ATTRIBUTE, clone_registers
+from sha3hw.netlist import Cell, Module, pins
+from sha3hw.netlist.clock_gates import ClockGate
+from sha3hw.netlist.liberty import INVERTER
+from sha3hw.netlist.tuning.cloning import CLONE_ATTRIBUTE, clone_registers
 from sha3hw.netlist.tuning.editing import Editor, Load, copy_of
 
-LOADS_PER_FLIP_FLOP = 100
-"""About as many as one level of buffers drives."""
+LOADS_PER_FLIP_FLOP = 32
+"""About as many as one level of buffers drives quickly."""
+REGISTERS_PER_GATE, GATES_PER_DRIVER = 128, 4
+BUDGET = 0.02
+"""Of copied flip-flops, as a share of all cells."""
+
+Places = dict[str, list[float]]
 
 
 def with_copies(graph: Graph) -> Graph:
     """Of a netlist without buffers. If it is placed, each copy sits amid the loads that it gets."""
-    module, flip_flops = graph.netlist(), {cell.name for cell in graph.process.flip_flops}
-    places = module.get(PLACES, {})
+    module, process = graph.netlist(), graph.process
+    module["cells"] = {name: copy_of(cell) for name, cell in module["cells"].items()}
+    places: Places = module.get(PLACES, {})
+    flip_flops = {cell.name for cell in process.flip_flops}
+    inverters = {cell.name for cell in process.gates[INVERTER]}
+    editor = Editor(module)
+    loads = editor.loads()
+    wide = [gate for gate in graph.gates if len(loads[gate.output]) > REGISTERS_PER_GATE]
+    for gate in wide:
+        hands = -(-len(loads[gate.output]) // REGISTERS_PER_GATE)
+        _split_gate(editor, gate, _by_position(places, loads[gate.output], hands), places)
+    enables = {gate.enable for gate in wide}
 
     def is_flip_flop(cell: Cell) -> bool:
         return cell["type"] in flip_flops
 
-    def by_position(loads: list[Load], hands: int) -> list[list[Load]]:
-        if hands == 1:
-            return [loads]
-        points = np.array([places[load.cell] for load in loads])
-        order = np.argsort(points[:, np.ptp(points, axis=0).argmax()], kind="stable")
-        loads, first = [loads[at] for at in order], hands // 2
-        middle = len(loads) * first // hands
-        return by_position(loads[:middle], first) + by_position(loads[middle:], hands - first)
+    def gives_enable(cell: Cell) -> bool:
+        return any(net in enables for _, net in pins(cell, "output"))
 
-    module["cells"] = {name: copy_of(cell) for name, cell in module["cells"].items()}
-    budget, deal = int(AREA_BUDGET * len(module["cells"])), by_position if places else None
-    if not clone_registers(module, is_flip_flop, LOADS_PER_FLIP_FLOP, budget, deal):
-        return graph
+    budget = int(BUDGET * len(module["cells"]))
+    deal = partial(_by_position, places) if places else None
+    for is_copied, share in ((gives_enable, GATES_PER_DRIVER), (is_flip_flop, LOADS_PER_FLIP_FLOP)):
+        clone_registers(module, is_copied, share, budget, deal, lambda c: c["type"] in inverters)
+        if places:
+            _place_copies(module, places)
+    return Graph(module, process)
+
+
+def _by_position(places: Places, loads: list[Load], hands: int) -> list[list[Load]]:
+    if hands == 1:
+        return [loads]
+    points = np.array([places.get(load.cell, (0, 0)) for load in loads])
+    order = np.argsort(points[:, np.ptp(points, axis=0).argmax()], kind="stable")
+    loads, first = [loads[at] for at in order], hands // 2
+    middle = len(loads) * first // hands
+    halves = (loads[:middle], first), (loads[middle:], hands - first)
+    return [hand for half in halves for hand in _by_position(places, *half)]
+
+
+def _amid(places: Places, loads: list[Load]) -> list[float]:
+    return np.mean([places[x.cell] for x in loads if x.cell in places], axis=0).round(4).tolist()
+
+
+def _split_gate(editor: Editor, gate: ClockGate, hands: list[list[Load]], places: Places) -> None:
+    for hand in hands:
+        names = list(gate.cells)
+        if hand is not hands[0]:
+            cells = [editor.cells[name] for name in names]
+            fresh = {net: editor.new_net() for cell in cells for _, net in pins(cell, "output")}
+            for at, cell in enumerate(cells):
+                wires = cell["connections"].items()
+                moved = {pin: fresh[nets[0]] for pin, nets in wires if nets and nets[0] in fresh}
+                names[at] = editor.add(f"{names[at]}.clone", copy_of(cell, **moved))
+            for load in hand:
+                editor.cells[load.cell]["connections"][load.port][load.bit] = fresh[gate.output]
+        if places:
+            places.update(dict.fromkeys(names, _amid(places, hand)))
+
+
+def _place_copies(module: Module, places: Places) -> None:
+    """Inverters first: their copies are the loads of others."""
     loads = Editor(module).loads()
-    for name, cell in module["cells"].items():
-        if places and CLONE_ATTRIBUTE in cell["attributes"]:
-            served = [load.cell for _, net in pins(cell, "output") for load in loads[net]]
-            points = [places[other] for other in served if other in places]
-            places[name] = np.mean(points, axis=0).round(4).tolist()
-    return Graph(module, graph.process)
+    marked = [item for item in module["cells"].items() if CLONE_ATTRIBUTE in item[1]["attributes"]]
+    for name, cell in sorted(marked, key=lambda item: len(item[1]["connections"])):
+        places[name] = _amid(places, [x for _, net in pins(cell, "output") for x in loads[net]])

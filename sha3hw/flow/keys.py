@@ -21,11 +21,11 @@ from sha3hw.targets.families.standard_cells import CELL_RECIPES
 from sha3hw.targets.scripts import STOCK
 from sha3hw.tools.programs import NEXTPNR_ECP5_WHEEL, YOSYS, wheel_version
 
-NETLIST_REVISION = 6
+NETLIST_REVISION = 7
 """Slimming, folding into carry cells, and counting."""
 ROUTING_REVISION = 3
 """The harness, its stitching, reading nextpnr's report, and the occupied area."""
-CELLS_REVISION = 4
+CELLS_REVISION = 5
 """Standard cells: what the mapper is told, clock gates, placement, buffers, sizes and timing."""
 POWER_REVISION = 1
 PROOF_REVISION = 3

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
-from sha3hw.circuit import TOP
+from sha3hw.circuit import TOP, data_register
 from sha3hw.errors import StageFailure
 
 REGISTER_SUFFIX = "$reg"
@@ -101,9 +101,9 @@ def wire(bits: list[Bit]) -> dict[str, Any]:
 
 
 def _signal_names(module: Module) -> dict[Bit, str]:
-    """The shortest name that the source gives each net."""
+    """For each net, the shortest name that says that it holds data, or else the shortest."""
     names: dict[Bit, str] = {}
-    for name, bit in bit_names(module):
+    for name, bit in sorted(bit_names(module), key=lambda named: not data_register(named[0])):
         names.setdefault(bit, name)
     return names
 

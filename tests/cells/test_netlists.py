@@ -15,7 +15,9 @@ from sha3hw import flow, netlist
 from sha3hw.cells.adders import choose_carries
 from sha3hw.cells.carries import NETWORKS, joins
 from sha3hw.cells.clock_tree import time_gates
-from sha3hw.cells.graph import Graph
+from sha3hw.cells.copying import LOADS_PER_FLIP_FLOP, with_copies
+from sha3hw.cells.graph import Graph, without_buffers
+from sha3hw.cells.placement import place
 from sha3hw.cells.timing import time_graph
 from sha3hw.cells.wires import STEINER_SHARE, tree_length, wire_capacitances
 from sha3hw.errors import StageFailure
@@ -154,3 +156,20 @@ def test_the_budget_of_a_curve_goes_to_its_ends_first(available):
     assert flow.goals(replace(target, runs=4), "default", 10**6).keys() == {"default", "area"}
     assert flow.goals(target, "area", 100).keys() == {"area"}
     assert flow.goals(target, "stock", 100) == {"stock": [None]}
+
+
+def test_copies_of_gates_and_of_flags_share_the_loads_and_change_nothing(available, tmp_path):
+    m = Module()
+    data, held, steps = Signal(300), Signal(300, reset_less=True), Signal(2)
+    flags = Signal(2, reset_less=True)
+    m.d.sync += flags.eq(steps)
+    with m.If(flags[0]):
+        m.d.sync += held.eq(data & ~flags[1].replicate(300) | data.rotate_left(1) & held)
+    circuit, target = as_circuit(m, [data, steps], [held]), available("osu018")
+    mapped = stages.synthesise(circuit, target, "default", tmp_path).netlist
+    graph = Graph(without_buffers(netlist.load(mapped), target.process), target.process)
+    place(graph)
+    copied = with_copies(graph)
+    assert len(copied.gates) == 3 and np.diff(graph.sinks().start).max() >= 300
+    assert np.diff(copied.sinks().start).max() <= LOADS_PER_FLIP_FLOP
+    assert stages.prove(circuit, netlist.dump(copied.netlist()), target, "default", tmp_path).proved

@@ -38,6 +38,15 @@ def test_a_name_tells_a_registers_kind(cell, kind):
     assert register_kind(cell, {netlist.ALIASES: {"digest_data[0]": "hash.state_a0[0]"}}) == kind
 
 
+def test_a_register_keeps_its_own_name_though_a_wire_has_a_shorter_one():
+    module = {
+        "ports": {"clk": {"bits": [2]}},
+        "cells": {"$ff": netlist.make_cell("FF", {"CLK": 2}, {"Q": 3})},
+        "netnames": {name: netlist.wire([3]) for name in ("xor_4", "cut0_block_data_in")},
+    }
+    assert list(netlist.slim(module, ("clk",))["cells"]) == ["cut0_block_data_in$reg"]
+
+
 def test_a_data_register_that_goes_by_another_name_is_still_known():
     outer, inner = Module(), Module()
     outer.submodules.hash = inner

@@ -11,10 +11,11 @@ from .carry_pins import put_late_operands_last
 from .cloning import clone_wide_drivers
 from .delay_lines import store_delay_lines
 from .editing import Editor
+from .flattening import flatten_before_clones
 
 __all__ = ["REVISION", "Tuning", "tune"]
 
-REVISION = 5
+REVISION = 6
 """Goes up whenever the same netlist is rewritten in another way."""
 
 
@@ -29,4 +30,6 @@ def tune(module: Module) -> Tuning:
     editor = Editor(module)
     rams = store_delay_lines(editor)
     put_late_operands_last(editor)
-    return Tuning(rams, clones=clone_wide_drivers(editor))
+    clones = clone_wide_drivers(editor)
+    flatten_before_clones(editor)
+    return Tuning(rams, clones)

@@ -50,7 +50,7 @@ def _clone_kind(editor: Editor, kind: str, budget: int) -> int:
     added = 0
     for net, pin_count in wide.items():
         hands = _deal(editor, loads[net], -(-pin_count // share), chain_of)
-        added += _clone(editor, drivers[net], net, hands)
+        added += len(_clone(editor, drivers[net], net, hands))
     return added
 
 
@@ -60,26 +60,55 @@ def clone_registers(
     loads_per_driver: int,
     budget: int,
     deal: Callable[[list[Load], int], list[list[Load]]] | None = None,
+    is_inverter: Callable[[Cell], bool] | None = None,
 ) -> int:
     """For any family. Adds about `budget` flip-flops at most, and returns their number.
 
-    `deal` divides a net's loads into so many hands.
+    `deal` divides a net's loads into so many hands. The loads behind a flip-flop's inverter
+    count as its own, and each copy that serves some of them gets an inverter too.
     """
     editor = Editor(module)
     loads, drivers = editor.loads(), editor.drivers()
-    wide = [
-        net
-        for net, name in drivers.items()
-        if len(loads[net]) > loads_per_driver and is_flip_flop(editor.cells[name])
-    ]
+    behind: dict[Load, str] = {}
+    served: dict[Bit, list[Load]] = defaultdict(list)
+    for net in (net for net, name in drivers.items() if is_flip_flop(editor.cells[name])):
+        for load in loads[net]:
+            cell = editor.cells[load.cell]
+            further = is_inverter and is_inverter(cell) and loads[_output(cell)]
+            behind.update(dict.fromkeys(further or (), load.cell))
+            served[net] += further or [load]
+    wide = {
+        net: all_loads for net, all_loads in served.items() if len(all_loads) > loads_per_driver
+    }
     if not wide or budget < 1:
         return 0
-    share = max(loads_per_driver, -(-sum(len(loads[net]) for net in wide) // budget))
+    share = max(loads_per_driver, -(-sum(map(len, wide.values())) // budget))
     deal = deal or partial(_deal_by_neighbours, _neighbours(loads, drivers))
-    return sum(
-        _clone(editor, drivers[net], net, deal(loads[net], -(-len(loads[net]) // share)))
-        for net in wide
-    )
+    added = 0
+    for net, all_loads in wide.items():
+        hands = deal(all_loads, -(-len(all_loads) // share))
+        added += len(_clone(editor, drivers[net], net, _with_inverters(editor, hands, behind)))
+    return added
+
+
+def _output(cell: Cell) -> Bit:
+    return next(bit for _, bit in pins(cell, "output"))
+
+
+def _with_inverters(
+    editor: Editor, hands: list[list[Load]], behind: dict[Load, str]
+) -> list[list[Load]]:
+    """In each hand, a copy of an inverter takes the place of the loads behind it."""
+    direct = [[load for load in hand if load not in behind] for hand in hands]
+    for name in dict.fromkeys(behind[load] for hand in hands for load in hand if load in behind):
+        inverter = editor.cells[name]
+        [(pin, _)] = pins(inverter, "input")
+        parts = [[load for load in hand if behind.get(load) == name] for hand in hands]
+        served = [hand for hand, part in zip(direct, parts, strict=True) if part]
+        copies = _clone(editor, name, _output(inverter), [part for part in parts if part])
+        for hand, copy in zip(served, [name, *copies], strict=True):
+            hand.append(Load(copy, pin, 0))
+    return direct
 
 
 def _neighbours(loads: dict[Bit, list[Load]], drivers: dict[Bit, str]) -> dict[str, list[str]]:
@@ -91,19 +120,21 @@ def _neighbours(loads: dict[Bit, list[Load]], drivers: dict[Bit, str]) -> dict[s
     return neighbours
 
 
-def _clone(editor: Editor, name: str, net: Bit, hands: list[list[Load]]) -> int:
+def _clone(editor: Editor, name: str, net: Bit, hands: list[list[Load]]) -> list[str]:
     """The cell keeps the first hand of its net's loads, and each other hand gets a copy."""
     original = editor.cells[name]
     if len(hands) > 1:
         original.setdefault("attributes", {})[CLONE_ATTRIBUTE] = "yes"
     suffix = REGISTER_SUFFIX if name.endswith(REGISTER_SUFFIX) else ""
+    copies = []
     for hand in hands[1:]:
         outputs = {pin: editor.new_net() for pin, _ in pins(original, "output")}
-        editor.add(f"{name.removesuffix(suffix)}.clone", copy_of(original, **outputs), suffix)
+        stem = f"{name.removesuffix(suffix)}.clone"
+        copies.append(editor.add(stem, copy_of(original, **outputs), suffix))
         [output] = (outputs[pin] for pin, bit in pins(original, "output") if bit == net)
         for load in hand:
             editor.cells[load.cell]["connections"][load.port][load.bit] = output
-    return len(hands) - 1
+    return copies
 
 
 def _deal_by_neighbours(

@@ -45,18 +45,23 @@ class Editor:
     def new_net(self) -> int:
         return next(self._nets)
 
-    def add(self, stem: str, cell: Cell, suffix: str = "") -> None:
+    def add(self, stem: str, cell: Cell, suffix: str = "") -> str:
         while (name := f"{stem}{next(self._numbers)}{suffix}") in self.cells:
             pass
         self.cells[name] = cell
+        return name
 
     def add_lut(self, stem: str, inputs: list[Bit], table: list[int]) -> int:
-        """`table` has one entry for each value of the inputs, the first being the lowest bit."""
-        output = self.new_net()
-        init = "".join(str(table[row % len(table)]) for row in reversed(range(16)))
-        wired = dict(zip("ABCD", [*inputs, "0", "0", "0"], strict=False))
-        self.add(stem, make_cell(LUT, wired, {"Z": output}, INIT=init))
+        lut = make_cell(LUT, dict.fromkeys("ABCD", "0"), {"Z": (output := self.new_net())})
+        set_lut(lut, inputs, table)
+        self.add(stem, lut)
         return output
+
+
+def set_lut(lut: Cell, inputs: list[Bit], table: list[int]) -> None:
+    """`table` has one entry for each value of the inputs, the first being the lowest bit."""
+    lut["parameters"]["INIT"] = "".join(str(table[row % len(table)]) for row in range(15, -1, -1))
+    lut["connections"] |= {pin: [net] for pin, net in zip("ABCD", [*inputs, *"0000"], strict=False)}
 
 
 def net_at(cell: Cell, port: str, default: Bit = "x") -> Bit:

@@ -218,3 +218,19 @@ def test_a_pair_goes_whole_only_between_shallow_logic(tmp_path, depth, rams):
             late = core.lut(late, held)
         results += [core.delay(late, 1, reset=core.reset), core.delay(net, 5, reset=core.reset)]
     assert tuned_alike(core.module(results), tmp_path).rams == rams
+
+
+@pytest.mark.parametrize(("operands", "levels"), [(4, 1), (5, 2)])
+def test_one_lut_feeds_the_clones_if_it_has_room_for_the_inputs(tmp_path, operands, levels):
+    core = Core(operands)
+    shared = core.lut(*core.data[:2])
+    core.cells["c0"]["connections"] |= {"C": [core.data[2]]}
+    core.cells["c0"]["parameters"]["INIT"] = "0110110101101101"
+    last = core.lut(shared, core.data[3])
+    core.cells["c1"]["connections"] |= {"C": [core.data[-1]], "D": ["1"]}
+    core.cells["c1"]["parameters"]["INIT"] = "0001011100000000"
+    wide = core.delay(last, 1)
+    module = core.module([core.delay(shared, 1), *(core.lut(wide) for _ in range(450))])
+    assert tuned_alike(module, tmp_path).clones == 2
+    inputs = {net for _, net in netlist.pins(module["cells"]["c1"], "input")}
+    assert (shared in inputs) == (levels == 2)
