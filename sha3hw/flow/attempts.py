@@ -9,6 +9,7 @@ from sha3hw.targets.families import RoutedFamily
 from sha3hw.targets.scripts import STOCK
 
 MORE_ROOM = (1.3, 1.7)
+NEXTPNR = "nextpnr"
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,21 @@ def attempts(target: Target, placement: str) -> list[Attempt]:
     return plans[placement]
 
 
+def fallbacks(target: Target) -> list[Attempt]:
+    """For a netlist that our placer cannot take."""
+    return [attempt for attempt in attempts(target, NEXTPNR) if not attempt.settings]
+
+
 def _plans(target: Target) -> dict[str, list[Attempt]]:
     family = target.flow
     if not isinstance(family, RoutedFamily):
         return {"default": [], STOCK: []}
     plans: dict[str, list[Attempt]] = {}
     retries = [Attempt(arguments=arguments) for arguments in family.retries]
-    if target.family == "ecp5":
+    if NEXTPNR in family.placements:
         for name, settings in SETTINGS.items():
             plans[name] = [Attempt(settings.with_room(factor)) for factor in (1, *MORE_ROOM)]
+    if target.family == "ecp5":
         # nextpnr's placer cannot be made to spread an ECP5 design.
         retries = plans["default"][:2]
     for name, arguments in family.placements.items():

@@ -7,6 +7,7 @@ import re
 
 _ROUTER1_ARCS = re.compile(r"Info: Routing (\d+) arcs")
 _ROUTER1_PROGRESS = re.compile(r"Info: +(\d+) \|[ \d]+\|[ \d]+\| +(\d+)\|")
+_ROUTER1_RIPPED = re.compile(r"Info: +(\d+) \| +(\d+) +\d+ \|")
 _ROUTER2_PROGRESS = re.compile(r"Info: +iter=(\d+) wires=\d+ overused=(\d+)")
 
 PROGRESS = 0.9
@@ -17,6 +18,8 @@ ROUTER2_PATIENCE = 25
 ROUTER2_ENDGAME_WIRES = 50
 ROUTER2_ENDGAME_PATIENCE = 300
 """The last few wires make for quick iterations, and often take many."""
+THRASHING = (10_000, 0.7)
+"""After so many iterations, the share of them that may have ripped up another route."""
 
 
 class Stalled(Exception):
@@ -47,3 +50,14 @@ class ConvergenceWatcher:
             self._low, self._low_at = left, iteration
         elif iteration - self._low_at >= patience:
             raise Stalled(f"{left:,} {what} after {iteration:,} iterations")
+
+
+def stop_thrashing(line: str) -> None:
+    """A quicker verdict on `router1`, for when another router is at hand.
+
+    It lets a critical connection take any other's wires. Among adders nearly all are critical.
+    """
+    iterations, share = THRASHING
+    match = _ROUTER1_RIPPED.match(line)
+    if match and int(match[1]) == iterations and int(match[2]) > share * iterations:
+        raise Stalled(f"{int(match[2]):,} of the first {iterations:,} routes ripped up others")

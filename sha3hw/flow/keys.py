@@ -11,9 +11,10 @@ from typing import Any
 from sha3hw import bitstream, pnr
 from sha3hw.errors import InputError, did_you_mean
 from sha3hw.flow import convergence
-from sha3hw.flow.attempts import attempts
+from sha3hw.flow.attempts import attempts, fallbacks
 from sha3hw.flow.goals import GOALS, LARGE_CELLS
 from sha3hw.flow.requirements import CELL_PLACER, timer
+from sha3hw.pnr import placed_only
 from sha3hw.pnr.ecp5 import signoff, wheel
 from sha3hw.targets import USABLE_SHARE, Target
 from sha3hw.targets.families import RoutedFamily
@@ -66,6 +67,8 @@ def timing_key(target: Target, placement: str = "default") -> str:
     versions = [tool and tool.version(), library_versions()]
     if target.family == "ecp5":
         versions += [NEXTPNR_ECP5_WHEEL.version(), wheel.database_digest(target.device)]
+    elif tool and _is_ours(target, placement):
+        versions.append(wheel_version(tool.package))  # Its database is read, whichever tool runs.
     if target.wires:
         versions.append(wheel_version(CELL_PLACER))
     return _digest(timing_parts(target, placement), *versions)
@@ -119,11 +122,17 @@ def timing_parts(target: Target, placement: str) -> list[Any]:
     limits = [value for name, value in vars(convergence).items() if name.startswith("ROUTER")]
     capacity = [target.luts, target.ffs, target.dsps, target.brams, USABLE_SHARE]
     parts = [ROUTING_REVISION, target.flow.device_arguments(target), target.pins, repr(plan)]
-    if any(attempt.settings for attempt in plan):
+    if _is_ours(target, placement):
         parts.append(pnr.REVISION)
+        if routers := target.flow.routers:
+            parts += [placed_only.REVISION, routers, convergence.THRASHING, repr(fallbacks(target))]
     if target.family == "ecp5":
         parts += [bitstream.REVISION, wheel.DELAYS_REVISION, signoff.CLOCK_LIMIT_MHZ[target.speed]]
     return [*parts, capacity, convergence.PROGRESS, limits]
+
+
+def _is_ours(target: Target, placement: str) -> bool:
+    return any(attempt.settings for attempt in attempts(target, placement))
 
 
 def curve_parts(target: Target) -> list[Any]:

@@ -2,14 +2,15 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sha3hw import bitstream, netlist, pnr
 from sha3hw.errors import StageFailure
 from sha3hw.flow import harness
-from sha3hw.flow.attempts import Attempt, attempts
-from sha3hw.flow.convergence import ConvergenceWatcher, Stalled
+from sha3hw.flow.attempts import Attempt, attempts, fallbacks
+from sha3hw.flow.convergence import ConvergenceWatcher, Stalled, stop_thrashing
 from sha3hw.flow.occupancy import occupied_area
 from sha3hw.flow.results import Timing
 from sha3hw.flow.routed_delays import from_router, from_sdf
@@ -17,11 +18,13 @@ from sha3hw.flow.routed_paths import with_paths
 from sha3hw.flow.stitching import Chains
 from sha3hw.flow.timing_report import read_report
 from sha3hw.netlist import Module
+from sha3hw.pnr import placed_only
 from sha3hw.pnr.ecp5 import reloading, signoff
 from sha3hw.targets import Target, misfit
 from sha3hw.targets.families import RoutedFamily
+from sha3hw.targets.families.base import assign_pins
 from sha3hw.tools.programs import ECPPACK, NEXTPNR_ECP5_WHEEL, Tool
-from sha3hw.tools.workdir import Workdir
+from sha3hw.tools.workdir import LineWatcher, Workdir
 
 LOG = "route.log"
 REPORT = "report.json"
@@ -33,6 +36,7 @@ _NO_ROOM = re.compile(
     re.I,
 )
 _NO_ROUTE = re.compile(r"failed to (find a )?route|routing design failed", re.I)
+_REFUSED = re.compile(r"validity check failed for .*|Bel .* is not valid for cell .*")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ def route(core: Module, target: Target, placement: str, seed: int, workdir: Work
                 try:
                     placed = runs.with_our_placer(attempt)
                 except pnr.Unplaceable as cause:
-                    attempt, fallback = replace(attempt, settings=None), str(cause)
+                    spare = fallbacks(target)
+                    attempt, fallback = spare[min(len(tried), len(spare) - 1)], str(cause)
             if not attempt.settings:
                 if attempt.arguments in tried:
                     continue
@@ -75,7 +80,8 @@ def route(core: Module, target: Target, placement: str, seed: int, workdir: Work
                 break  # It did fit, before it was given more room.
             if not (attempt.settings and _NO_ROUTE.search(failure.reason)):
                 raise _classified(failure) from None
-            stalls.append("nextpnr found no way past our routes")
+            ours = "past our routes" if target.family == "ecp5" else "through our placement"
+            stalls.append(f"nextpnr found no way {ours}")
         else:
             mhz, path = read_report(workdir.read(REPORT), wrapped)
             area = occupied_area(placed, target.family)
@@ -106,7 +112,7 @@ class _Runs:
     def __init__(self, wrapped: Module, target: Target, seed: int, workdir: Workdir) -> None:
         assert isinstance(target.flow, RoutedFamily)
         self._wrapped, self._target, self._seed, self._workdir = wrapped, target, seed, workdir
-        self._tool = target.flow.router
+        self._tool, self._routers = target.flow.router, target.flow.routers
         self._common = [
             *target.flow.device_arguments(target),
             "--timing-allow-fail",
@@ -122,6 +128,8 @@ class _Runs:
         workdir.run(self._tool, [*self._common, *pack], "pack.log")
         design = json.loads(workdir.read("packed.json"))
         chains = Chains(design["modules"][harness.TOP], self._wrapped)
+        if self._routers:
+            return self._with_nextpnrs_router(design, chains, attempt)
         try:
             routing = pnr.place_and_route(
                 design, self._target.device, attempt.settings, self._seed, chains.stitch
@@ -134,6 +142,37 @@ class _Runs:
         self._routing = routing
         self._sign_off_our_routes(attempt, with_sdf=self._target.speed != "8")
         return design["modules"][harness.TOP]
+
+    def _with_nextpnrs_router(
+        self, design: dict[str, Any], chains: Chains, attempt: Attempt
+    ) -> Module:
+        assert attempt.settings
+        pins = dict(assign_pins(self._target, list(self._wrapped["ports"])))
+        family = self._target.family
+        placed_only.place(design, family, pins, attempt.settings, self._seed, chains.stitch)
+        *earlier, last = self._routers
+        for router in earlier:
+            with suppress(Stalled):
+                return self._route_with(router, design, attempt, stop_thrashing)
+        return self._route_with(last, design, attempt)
+
+    def _route_with(
+        self, router: str, design: dict[str, Any], attempt: Attempt, *watchers: LineWatcher
+    ) -> Module:
+        # A packed netlist's settings override the command line.
+        design["modules"][harness.TOP]["settings"]["router"] = router
+        self._workdir.write("placed.json", _compact(design))
+        flags = ["--json", "placed.json", *placed_only.NEXTPNR_FLAGS, *bitstream.WRITE_ROUTED]
+        try:
+            self._run(self._tool, [*flags, *_WRITE_SDF], attempt, watchers=watchers)
+        except StageFailure as failure:
+            if refusal := _REFUSED.search(failure.log):
+                raise pnr.Unplaceable(f"nextpnr refused our placement: {refusal[0]}") from None
+            raise
+        return self._routed()
+
+    def _routed(self) -> Module:
+        return next(iter(json.loads(self._workdir.read(bitstream.ROUTED))["modules"].values()))
 
     def _sign_off_our_routes(self, attempt: Attempt, with_sdf: bool) -> None:
         assert self._routing
@@ -162,7 +201,7 @@ class _Runs:
             flags = ["--json", "native.json", *reloading.reopen(design), *bitstream.WRITE_ROUTED]
             workdir.write("native.json", _compact(design))
             self._sign_off([*flags, *_WRITE_SDF], attempt)
-        return next(iter(json.loads(workdir.read(bitstream.ROUTED))["modules"].values()))
+        return self._routed()
 
     def check_bitstream(self, attempt: Attempt) -> None:
         workdir = self._workdir
@@ -189,10 +228,16 @@ class _Runs:
         flags: list[str],
         attempt: Attempt,
         variables: dict[str, str] | None = None,
+        watchers: tuple[LineWatcher, ...] = (),
     ) -> None:
         self.last_arguments = [*self._common, *flags, "--report", REPORT]
-        watcher = ConvergenceWatcher() if attempt.watched else None
-        self._workdir.run(tool, self.last_arguments, LOG, watcher, variables)
+        watchers += (ConvergenceWatcher(),) * attempt.watched
+
+        def watch(line: str) -> None:
+            for watcher in watchers:
+                watcher(line)
+
+        self._workdir.run(tool, self.last_arguments, LOG, watch, variables)
 
 
 def _compact(design: dict[str, Any]) -> str:

@@ -14,6 +14,9 @@ import numpy as np
 from sha3hw.flow import harness
 from sha3hw.netlist import Bit, Cell, Module, pins
 from sha3hw.pnr.netlist import UNCOUNTED_ATTRIBUTE
+from sha3hw.targets.families.gowin import THROUGH_SUFFIX
+
+_ENTRIES = (harness.PARITY_SUFFIX, THROUGH_SUFFIX)
 
 
 @dataclass
@@ -36,7 +39,7 @@ class _Link:
 
 
 class Chains:
-    """Opens the chains of the `packed` ECP5 netlist. `wrapped` is what that was packed from."""
+    """Opens the chains of the `packed` netlist. `wrapped` is what that was packed from."""
 
     def __init__(self, packed: Module, wrapped: Module) -> None:
         self._packed, cells = packed, packed["cells"]
@@ -44,7 +47,7 @@ class Chains:
         self.unpacked = {**wrapped, "cells": wrapped["cells"] | deepcopy(own)}
         """A copy of `wrapped`, whose chains are stitched in the same order."""
         self.unpacked |= {key: deepcopy(wrapped[key]) for key in ("ports", "netnames")}
-        self._feed = cells[f"{harness.FEED}$tr_io"]["connections"]["O"][0]
+        self._feed = _pad(packed, harness.FEED)["connections"]["O"][0]
         for name in cells.keys() & own.keys():
             cells[name]["attributes"][UNCOUNTED_ATTRIBUTE] = "harness"
         for names, _ in _chains(wrapped):
@@ -53,20 +56,29 @@ class Chains:
     def stitch(self) -> None:
         """Once the packed netlist is placed."""
         packed, copy = self._packed, self.unpacked
-        feed_port = copy["ports"][harness.FEED]["bits"][0]
+        pad = _pad(copy, harness.FEED)
+        [feed] = pad["connections"]["O"] if pad else copy["ports"][harness.FEED]["bits"]
         for names, probe in _chains(copy):
             links, copies = _links(packed, names), _links(copy, names)
             order = short_stepped_path(np.array([link.tile for link in links]))
-            _open(copies, feed_port)
-            end, end_of_copy = _join(links, order, self._feed), _join(copies, order, feed_port)
-            if probe:
-                packed["cells"][f"{probe}$tr_io"]["connections"]["I"] = [end]
-                copy["ports"][probe]["bits"] = copy["netnames"][probe]["bits"] = [end_of_copy]
+            _open(copies, feed)
+            for module, chain, start in ((packed, links, self._feed), (copy, copies, feed)):
+                end = _join(chain, order, start)
+                if probe and (pad := _pad(module, probe)):
+                    pad["connections"]["I"] = [end]
+                elif probe:
+                    module["ports"][probe]["bits"] = module["netnames"][probe]["bits"] = [end]
+
+
+def _pad(module: Module, port: str) -> Cell:
+    """The packer's or the harness's; empty before packing, if only the packer adds it."""
+    cells = module["cells"]
+    return cells.get(f"{port}$tr_io") or cells.get(f"harness.pad.{port}", {})
 
 
 def _chains(wrapped: Module) -> Iterator[tuple[list[str], str | None]]:
     """The registers of each chain, and the pin at which it ends."""
-    registers = [name for name in wrapped["cells"] if not name.endswith(harness.PARITY_SUFFIX)]
+    registers = [name for name in wrapped["cells"] if not name.endswith(_ENTRIES)]
     for domain in range(sum(name.startswith("probe") for name in wrapped["ports"])):
         probe = harness.probe_name(domain)
         for stage, end in ((harness.INPUT_STAGE, None), (harness.SIGNATURE_STAGE, probe)):
@@ -76,7 +88,8 @@ def _chains(wrapped: Module) -> Iterator[tuple[list[str], str | None]]:
 
 def _links(module: Module, names: list[str]) -> list[_Link]:
     cells = module["cells"]
-    return [_Link(cells[n], cells.get(n + harness.PARITY_SUFFIX, cells[n])) for n in names]
+    entries = ([cells[n + end] for end in (*_ENTRIES, "") if n + end in cells] for n in names)
+    return [_Link(cells[n], found[0]) for n, found in zip(names, entries, strict=True)]
 
 
 def _open(links: list[_Link], feed: Bit) -> None:

@@ -1,8 +1,8 @@
 """A placer and a router, between nextpnr's packing and its sign-off.
 
-They see a chip only through `device.py`, which `ecp5` answers for the Lattice ECP5. The package
-imports nothing from the rest of sha3hw, so that it can be shipped beside an exported core, and it
-loads numpy and Numba only when it works.
+They see a chip only through `device.py`, which `ecp5` answers for the Lattice ECP5, and
+`placed_only` for Nexus and Gowin. The package imports nothing from the rest of sha3hw, so that it
+can be shipped beside an exported core, and it loads numpy and Numba only when it works.
 """
 
 from collections.abc import Callable

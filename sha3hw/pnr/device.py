@@ -1,10 +1,10 @@
 """All that the placer and the router may ask of a device.
 
 They take every device to be a grid of tiles. A logic tile has four slices of two *slots*, and a
-slot has one LUT4 and one flip-flop. Delays are in nanoseconds, at one nominal speed grade.
+slot has one LUT4 and, as a rule, one flip-flop. Delays are in nanoseconds, at one speed grade.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -29,6 +29,9 @@ class Cluster:
     alignment: int = 1
     """The first slot's number is a multiple of this."""
     ram_write: int = NONE
+    barred_luts: tuple[int, ...] = ()
+    barred_flip_flops: tuple[int, ...] = ()
+    """Slots of its first tile, whose LUT or flip-flop no other cell may take."""
 
     @property
     def tiles(self) -> int:
@@ -104,11 +107,17 @@ class Device(Protocol):
     width: int
     height: int
     lut: str
-    flip_flop: str
+    flip_flops: frozenset[str]
     pad: str
     logic: tuple[str, ...]
     """Types of cell, as nextpnr's packer leaves them. All others are *blocks*."""
     unpacked: tuple[str, ...]
+    left_out: frozenset[str] = frozenset()
+    """Types that nextpnr places afterwards, and that the placer never sees."""
+    flip_flop_slots: int = SLOTS
+    """So many of a tile's slots, from the first on, have a flip-flop."""
+    control_slots: int = 2
+    """So many neighbouring slots are a *group*, whose flip-flops share their controls."""
     clock_ports: frozenset[str]
     control_ports: frozenset[str]
     dedicated_ports: frozenset[str]
@@ -125,11 +134,15 @@ class Device(Protocol):
     def logic_tiles(self) -> NDArray[np.bool_]:
         """Indexed [x, y], like every map of the chip in this package."""
 
+    def ram_tiles(self) -> NDArray[np.bool_]:
+        """The logic tiles that can be a LUT RAM."""
+        return self.logic_tiles()
+
     def clusters(self, netlist: Netlist) -> list[Cluster]:
         """Every logic cell is in exactly one, with those that dedicated wires tie to it."""
 
     def controls(self, cell: Cell, signal: Callable[[str], int]) -> tuple[Hashable, Hashable]:
-        """What the flip-flops of a tile share, and those of a slice. `signal` is a port's net."""
+        """What the flip-flops of a tile share, and those of a group. `signal` is a port's net."""
 
     def polarity(self, cell: Cell) -> int:
         """What the flip-flops and the RAM of a tile must agree in."""
@@ -137,7 +150,7 @@ class Device(Protocol):
     def blocks_flip_flop(self, lut: Cell) -> bool:
         """Whether it takes the input that a flip-flop by itself would need in its slot."""
 
-    def as_unpacked(self, cell: Cell) -> tuple[dict[str, str], dict[str, int]]:
+    def as_unpacked(self, cell: Cell, netlist: Netlist) -> tuple[dict[str, str], dict[str, int]]:
         """Its parameters and inputs, without what tells copies of one cell apart after packing."""
 
     def site(self, cell: Cell, x: int, y: int, slot: int) -> str:
@@ -164,8 +177,8 @@ class Device(Protocol):
     def wire_delay(self, across: Floats, down: Floats) -> Floats:
         """An estimate, for a connection to the fastest pin of a LUT so many tiles away."""
 
-    def pin_choices(self, cell: Cell) -> dict[str, tuple[float, ...]]:
-        """Inputs that may swap pins, a letter each, and what those pins add, the least first."""
+    def pin_choices(self, cell: Cell) -> Mapping[Any, tuple[float, ...]]:
+        """Sequences of inputs that may swap pins, and what those pins add, the least first."""
 
 
 class RoutedDevice(Device, Protocol):

@@ -1,6 +1,7 @@
 """Reads nextpnr's packed JSON into cells and nets."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,11 +57,14 @@ def top_module(document: dict[str, Any]) -> dict[str, Any]:
     return next(iter(modules.values()))
 
 
-def read_netlist(module: dict[str, Any], unpacked: tuple[str, ...] = ()) -> Netlist:
+def read_netlist(
+    module: dict[str, Any], unpacked: tuple[str, ...] = (), left_out: Collection[str] = ()
+) -> Netlist:
     try:
         cells = [_read_cell(name, entry) for name, entry in module["cells"].items()]
     except (AttributeError, KeyError, TypeError) as error:
         raise Unplaceable(f"this is not a netlist as nextpnr writes it ({error!r})") from None
+    cells = [cell for cell in cells if cell.kind not in left_out]
     if cell := next((cell for cell in cells if cell.kind in unpacked), None):
         raise Unplaceable(f"`{cell.name}` is a {cell.kind}: run nextpnr with `--pack-only` first")
     driver = {net: index for index, cell in enumerate(cells) for net in cell.outputs.values()}
@@ -71,6 +75,14 @@ def _read_cell(name: str, entry: dict[str, Any]) -> Cell:
     cell = Cell(name, entry["type"], {}, {}, entry["parameters"], entry["attributes"])
     directions = entry["port_directions"]
     for port, nets in entry["connections"].items():
-        if nets and isinstance(nets[0], int):
-            (cell.outputs if directions[port] == "output" else cell.inputs)[port] = nets[0]
+        for bit, net in enumerate(nets):
+            if isinstance(net, int):
+                side = cell.outputs if directions[port] == "output" else cell.inputs
+                side[f"{port}[{bit}]" if len(nets) > 1 else port] = net
     return cell
+
+
+def connect(entry: dict[str, Any], port: str, net: int) -> None:
+    """In a cell of the JSON. `port` is as a `Cell` names it."""
+    bus, _, bit = port.rstrip("]").partition("[")
+    entry["connections"][bus][int(bit or 0)] = net

@@ -44,6 +44,8 @@ class Placement:
     """An estimate, in tiles."""
     estimated_mhz: float | None
     """From the placer's delay model, and no result. None if no path joins two registers."""
+    pin_delays: dict[tuple[str, str], float] = field(default_factory=dict, repr=False)
+    """By cell and port: what the pin adds that the input should take, if it has a choice."""
 
 
 @dataclass(frozen=True)

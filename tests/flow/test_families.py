@@ -121,7 +121,7 @@ def test_each_routed_family_gives_a_frequency(synthesised, tmp_path, name):
     assert path.logic_ns + path.routing_ns == pytest.approx(1000 / timing.mhz, rel=0.15)
     cell_by_cell = sum(hop.logic_ns + hop.wire_ns for hop in timing.hops)
     assert cell_by_cell == pytest.approx(1000 / timing.mhz, rel=0.01)
-    assert (timing.placer, timing.retries) == ("nextpnr", 0)
+    assert (timing.placer, timing.retries) == ("sha3hw" if target.flow.routers else "nextpnr", 0)
     assert 0.9 * result.resources.area <= timing.occupied_area < 2.5 * result.resources.area
 
 

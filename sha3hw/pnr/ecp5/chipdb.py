@@ -1,13 +1,13 @@
 """nextpnr's chip database, as arrays that lie over a copy of the file's bytes.
 
-The file is a tree of little-endian C structures. A *link* to an array is two words: the array's
-offset from the link itself, and its length. Tiles with the same surroundings share a *description*.
+Tiles with the same surroundings share a *description*.
 """
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ..device import Device, Ints
+from ..structures import Structures, require
 from .wheel import GRADES
 
 _FIELDS = ("from_x", "from_y", "to_x", "to_y", "from_wire", "to_wire", "timing")
@@ -24,13 +24,12 @@ _SITE_WORDS, _PACKAGE_WORDS = 5, 3
 """A site is its name, type, position and a link to its pins; a package, its name and pins."""
 
 
-class ChipFile:
-    """Addresses count words of four bytes. Raises `ValueError` if the layout is another."""
+class ChipFile(Structures):
+    """Raises `ValueError` if the layout is another."""
 
     def __init__(self, data: bytes, device: Device) -> None:
+        super().__init__(data)
         self.device = device
-        self.data = bytearray(data)
-        self.words = np.frombuffer(self.data, "<i4", len(data) // 4)
         try:
             self._read()
         except IndexError:
@@ -41,8 +40,8 @@ class ChipFile:
         self.header = int(self.words[0]) // 4
         size = self.words[self.header : self.header + 3].tolist()
         require(size == [width, height, width * height], "the size of the chip")
-        start, count = self.link(self.header + DESCRIPTIONS)
-        self.descriptions = range(start, start + count * DESCRIPTION_WORDS, DESCRIPTION_WORDS)
+        self.descriptions = self.records(self.header + DESCRIPTIONS, DESCRIPTION_WORDS)
+        count = len(self.descriptions)
         tiles = self.array(self.header + TILES, "<i4")
         require(len(tiles) == width * height and _within(tiles, count), "the map of tiles")
         self.description: Ints = np.ascontiguousarray(tiles.reshape(height, width).T, np.intp)
@@ -63,16 +62,6 @@ class ChipFile:
         classes = len(self.delays(GRADES[0]))
         require(all(_within(found["timing"], classes) for found in self.switches), "the switches")
 
-    def link(self, at: int) -> tuple[int, int]:
-        """The address and the length of an array."""
-        offset, length = self.words[at : at + 2].tolist()
-        require(length == 0 or (length > 0 and offset % 4 == 0), "a link")
-        return at + offset // 4 if length else 0, length
-
-    def array(self, at: int, dtype: DTypeLike) -> NDArray:
-        start, length = self.link(at)
-        return np.frombuffer(self.data, dtype, length, 4 * start)
-
     def wires(self, description: int) -> Ints:
         """Their addresses."""
         start, length = self.link(self.descriptions[description] + WIRES)
@@ -86,25 +75,19 @@ class ChipFile:
 
     def sites(self, description: int) -> list[tuple[str, int]]:
         """The name and the position of each place for a cell."""
-        start, length = self.link(self.descriptions[description])
-        addresses = range(start, start + _SITE_WORDS * length, _SITE_WORDS)
-        return [(self._text(at), int(self.words[at + 2])) for at in addresses]
+        addresses = self.records(self.descriptions[description], _SITE_WORDS)
+        return [(self.text(at), int(self.words[at + 2])) for at in addresses]
 
     def bonded_pads(self, package: str) -> list[tuple[int, int, int]]:
         """Each as its tile and its index among the `sites` there."""
-        start, length = self.link(self.header + _PACKAGES)
-        for at in range(start, start + _PACKAGE_WORDS * length, _PACKAGE_WORDS):
-            if self._text(at) == package:
+        for at in self.records(self.header + _PACKAGES, _PACKAGE_WORDS):
+            if self.text(at) == package:
                 return [pin[1:] for pin in self.array(at + 1, "<i4,<i2,<i2,<i4").tolist()]
         return []
 
     def banks(self) -> dict[tuple[int, int, int], int]:
         pads = self.array(self.header + _PADS, "<i2,<i2,<i4,<i4,<i2,<i2").tolist()
         return {(x, y, index): bank for x, y, index, _, bank, _ in pads}
-
-    def _text(self, at: int) -> str:
-        start = 4 * at + int(self.words[at])
-        return self.data[start : self.data.index(0, start)].decode()
 
     def end_names(self, description: int, end: str) -> Ints:
         """For each switch, the wire that it leads "from" or "to", as an index into `names`."""
@@ -116,11 +99,6 @@ class ChipFile:
         """By a switch's `timing`, in ps: least and most, then least and most for each load."""
         grades = self.link(self.header + _SPEED_GRADES)[0]
         return self.array(grades + 4 * GRADES.index(grade) + 2, "(4,)<i4")
-
-
-def require(holds: object, what: str) -> None:
-    if not holds:
-        raise ValueError(f"its layout is unknown: {what} cannot be read")
 
 
 def _within(indices: NDArray[np.integer], count: int) -> bool:

@@ -13,7 +13,8 @@ import numpy as np
 
 from ..device import Device
 from ..settings import Unplaceable
-from .chipdb import ChipFile, require
+from ..structures import require
+from .chipdb import ChipFile
 from .wheel import GRADES, database_path, switch_classes_path
 
 UNMEASURED, FREE = 0, 1

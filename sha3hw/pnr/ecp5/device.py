@@ -32,14 +32,15 @@ class Ecp5(RoutedDevice):
     pin_columns: tuple[int, ...]
     """Of the top edge: free pins go there first, as in every measured design."""
 
-    lut, flip_flop, pad, logic = cells.LUT, cells.FLIP_FLOP, cells.PAD, cells.LOGIC
+    lut, pad, logic = cells.LUT, cells.PAD, cells.LOGIC
+    flip_flops = frozenset({cells.FLIP_FLOP})
     unpacked = ("LUT4", "CCU2C", "PFUMX", "L6MUX21", "TRELLIS_DPR16X4")
     clock_ports, dedicated_ports = cells.CLOCK_PORTS, cells.DEDICATED_PORTS
     control_ports = frozenset({"CE", "LSR", "WRE"})
     inputs_per_tile, tracks = 28.0, 36.0
     delay_per_tile = 0.037
 
-    clusters = staticmethod(find_clusters)
+    clusters = find_clusters
     paths_through = staticmethod(cells.paths_through)
     launches = staticmethod(cells.launches)
     block_controls = staticmethod(cells.block_controls)
@@ -73,14 +74,14 @@ class Ecp5(RoutedDevice):
 
     def polarity(self, cell: Cell) -> int:
         """A RAM's clock and write enable are inverted like its tile's clock and reset."""
-        names = ("CLKMUX", "LSRMUX") if cell.kind == self.flip_flop else ("WCKMUX", "WREMUX")
+        names = ("CLKMUX", "LSRMUX") if cell.kind in self.flip_flops else ("WCKMUX", "WREMUX")
         clock, other = (cell.parameter(name) in ("INV", "0") for name in names)
         return 2 * clock + other
 
     def blocks_flip_flop(self, lut: Cell) -> bool:
         return "M" in lut.inputs
 
-    def as_unpacked(self, cell: Cell) -> tuple[dict[str, str], dict[str, int]]:
+    def as_unpacked(self, cell: Cell, netlist: Netlist) -> tuple[dict[str, str], dict[str, int]]:
         """The packer feeds one flip-flop from its LUT through DI, and its clones through M."""
         parameters = {name: value for name, value in cell.parameters.items() if name != "SD"}
         return parameters, {"M" if port == "DI" else port: n for port, n in cell.inputs.items()}

@@ -3,10 +3,10 @@
 from itertools import count
 from typing import Any
 
+from ..clustering import carry_chains
 from ..netlist import Cell, Netlist, read_netlist, top_module
 from ..settings import Unplaceable
 from .cells import BLOCK_RAM, CLOCK_BUFFER, LOGIC, MULTIPLIER, PAD, PLL, has_hard_cells
-from .clusters import carry_chains
 from .constraints import can_miss_timing, lpf_of, reopen_constraints
 
 _TIED_BY_NEXTPNR = (BLOCK_RAM, MULTIPLIER, "ALU54B", "DCUA")

@@ -6,6 +6,7 @@ Tracks span one, two or six tiles, so a longer way is often the faster one.
 import numpy as np
 
 from ..device import Floats
+from ..spans import picoseconds
 from .wires import LONG_SPAN
 
 # fmt: off
@@ -30,8 +31,5 @@ _LOADED = 1.03, 45
 
 
 def wire_delay(across: Floats, down: Floats) -> Floats:
-    spans = [np.rint(np.abs(span)).astype(np.intp) for span in (across, down)]
-    tracks = [np.maximum(span - len(FASTEST) + LONG_SPAN, 0) // LONG_SPAN for span in spans]
-    delay = FASTEST[spans[0] - LONG_SPAN * tracks[0], spans[1] - LONG_SPAN * tracks[1]]
-    delay = delay + _LONG_TRACK[0] * tracks[0] + _LONG_TRACK[1] * tracks[1]
+    delay = picoseconds(across, down, FASTEST, LONG_SPAN, _LONG_TRACK)
     return (_LOADED[0] * delay + _LOADED[1]) / 1000

@@ -27,7 +27,7 @@ def place_netlist(
     document: dict[str, Any], device: Device, settings: PlacerSettings, seed: int
 ) -> Placement:
     module = top_module(document)
-    problem = Problem(read_netlist(module, device.unpacked), device)
+    problem = Problem(read_netlist(module, device.unpacked, device.left_out), device)
     wires, timing, floor = Wires(problem), Timing(problem), Floor(problem)
     if problem.clusters:
         random = np.random.default_rng(abs(seed))
@@ -40,7 +40,8 @@ def place_netlist(
         raise Unplaceable(f"the placement breaks a rule of the device: {faults[0]}")
     period = timing.period(points)
     handover.write_back(module, placed)
-    return Placement(round(wires.extent(points).sum()), 1000 / period if period else None)
+    mhz = 1000 / period if period else None
+    return Placement(round(wires.extent(points).sum()), mhz, timing.pin_delays())
 
 
 def _arrange(

@@ -28,11 +28,12 @@ class Layout(NamedTuple):
     owner: NDArray[np.int32]
     """The point in each half of each slot, as [x, y, slot, half], or NONE or BLOCKED."""
     controls: NDArray[np.int32]
-    """What each slot's flip-flop shares with its tile and with its slice, as [x, y, slot, 2]."""
+    """What each slot's flip-flop shares with its tile and with its group, as [x, y, slot, 2]."""
     load: Floats
     """The area in each tile."""
     ram_polarity: Ints
     polarity_of_controls: Ints
+    control_slots: int
 
 
 class Boxes(NamedTuple):
@@ -118,8 +119,8 @@ def _move_in(
             welcome
             and min(flop, other_flop) != BLOCKED
             and _welcome(layout, controls[to_x, to_y, to, 0], shared, x, y)
-            and _agree(controls[x, y, slot, 1], controls[to_x, to_y, to ^ 1, 1])
-            and _agree(controls[to_x, to_y, to, 1], controls[x, y, slot ^ 1, 1])
+            and _agree(controls[x, y, slot, 1], _beside(layout, to_x, to_y, to))
+            and _agree(controls[to_x, to_y, to, 1], _beside(layout, x, y, slot))
         ):
             continue
         cost, area = 0.0, point["area"] + 0.0
@@ -211,6 +212,15 @@ def _welcome(layout: Layout, arriving: int, present: int, x: Index, y: Index) ->
     ram = layout.ram_polarity[x, y]
     suits_ram = arriving == 0 or ram in (NONE, layout.polarity_of_controls[arriving])
     return suits_ram and _agree(arriving, present)
+
+
+@borrowing
+def _beside(layout: Layout, x: Index, y: Index, slot: Index) -> int:
+    """What the other flip-flops of a slot's group share."""
+    shared = 0
+    for other in range(1, layout.control_slots):
+        shared = max(shared, layout.controls[x, y, slot ^ other, 1])
+    return shared
 
 
 @borrowing

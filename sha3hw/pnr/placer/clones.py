@@ -29,7 +29,7 @@ def find_clones(netlist: Netlist, device: Device) -> list[list[int]]:
     while True:
         sets: dict[Hashable, list[int]] = defaultdict(list)
         for net, cell in marked.items():
-            parameters, inputs = device.as_unpacked(cell)
+            parameters, inputs = device.as_unpacked(cell, netlist)
             sets[
                 leader[net],
                 cell.kind,

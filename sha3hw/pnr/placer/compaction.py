@@ -52,7 +52,7 @@ class _Tile:
             slots[number] = slot = max(
                 fitting,
                 key=lambda s: (
-                    self._enables[s ^ 1] == enable != 0,
+                    self._floor.in_group(self._enables, s) == enable != 0,
                     s // 2 in self._in_use,
                     self._luts[s] or self._flip_flops[s],
                 ),
@@ -66,4 +66,5 @@ class _Tile:
     def _fits(self, slot: int, has_lut: bool, enable: int) -> bool:
         if has_lut and self._luts[slot]:
             return False
-        return not enable or (not self._flip_flops[slot] and self._enables[slot ^ 1] in (0, enable))
+        agrees = self._floor.in_group(self._enables, slot) in (0, enable)
+        return not enable or (agrees and not self._flip_flops[slot])

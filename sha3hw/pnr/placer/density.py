@@ -7,7 +7,7 @@ from ..device import SLOTS, Floats, Ints
 from .problem import Problem
 
 LUTS_PER_TILE = 7.3
-FLIP_FLOPS_PER_TILE = 7.0
+FLIP_FLOPS_IN_USE = 7 / 8
 SWELL_RATE = 0.3
 MOST_SWOLLEN = 4.0
 FULLEST = 0.95
@@ -87,9 +87,10 @@ def _areas(problem: Problem) -> Floats:
     lone = problem.luts == 0
     spare = np.maximum(problem.luts - problem.flip_flops, 0).sum()
     unshared = max(0.5, 1 - spare / max(lone.sum(), 1))
+    flip_flops_per_tile = FLIP_FLOPS_IN_USE * problem.device.flip_flop_slots
     needs = [
         problem.luts / LUTS_PER_TILE,
-        problem.flip_flops * np.where(lone, unshared, 1) / FLIP_FLOPS_PER_TILE,
+        problem.flip_flops * np.where(lone, unshared, 1) / flip_flops_per_tile,
         inputs / problem.device.inputs_per_tile,
     ]
     return np.maximum(np.max(needs, axis=0), problem.luts / SLOTS)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from ..device import SLOTS, Floats, Ints
+from ..device import SLOTS, Cluster, Floats, Ints
 from ..netlist import NONE, Cell
 from ..settings import Unplaceable
 from .problem import Problem
@@ -27,7 +27,11 @@ class Floor:
         self._height = problem.device.height
         logic = problem.device.logic_tiles().ravel()
         self.lut_owner: list[int] = np.where(logic, NONE, BLOCKED).repeat(SLOTS).tolist()
-        self.flip_flop_owner = list(self.lut_owner)
+        self.flip_flop_owner = [
+            owner if slot % SLOTS < problem.device.flip_flop_slots else BLOCKED
+            for slot, owner in enumerate(self.lut_owner)
+        ]
+        self._takes_ram = problem.device.ram_tiles().ravel()
         self.tile_controls = [0] * len(self.lut_owner)
         self.slice_controls = [0] * len(self.lut_owner)
         self.first_slot = [NONE] * len(problem.clusters)
@@ -76,6 +80,11 @@ class Floor:
         """The slot of a cluster's member, given that of its first."""
         return first + index // SLOTS * self._height * SLOTS + index % SLOTS
 
+    def in_group(self, controls: list[int], slot: int) -> int:
+        """What the flip-flops in a slot's group share."""
+        size = self._problem.device.control_slots
+        return max(controls[slot - slot % size : slot - slot % size + size])
+
     def _fits(self, number: int, controls: list[tuple[int, int]], first: int) -> bool:
         cluster, cells = self._problem.clusters[number], self._problem.netlist.cells
         for index, lut in enumerate(cluster.luts):
@@ -86,15 +95,23 @@ class Floor:
             if in_tile and (
                 self.flip_flop_owner[slot] != NONE
                 or self._controls_in_tile[slot // SLOTS] not in (0, in_tile)
-                or self.slice_controls[slot ^ 1] not in (0, in_slice)
+                or self.in_group(self.slice_controls, slot) not in (0, in_slice)
                 or self.ram_polarity[slot // SLOTS]
                 not in (NONE, self.polarity_of_controls[in_tile])
             ):
                 return False
+        if any(owners[slot] != NONE for owners, slot in self._barred(cluster, first)):
+            return False
         if cluster.ram_write != NONE:
+            if not self._takes_ram[first // SLOTS]:
+                return False
             present = self.polarity_of_controls[self._controls_in_tile[first // SLOTS]]
             return present in (NONE, self._problem.device.polarity(cells[cluster.luts[0]]))
         return True
+
+    def _barred(self, cluster: Cluster, first: int) -> list[tuple[list[int], int]]:
+        luts = [(self.lut_owner, first + slot) for slot in cluster.barred_luts]
+        return luts + [(self.flip_flop_owner, first + slot) for slot in cluster.barred_flip_flops]
 
     def _occupy(
         self, number: int, controls: list[tuple[int, int]], first: int, area: float
@@ -113,6 +130,8 @@ class Floor:
                 self.flip_flop_owner[slot] = owner
                 self.tile_controls[slot], self.slice_controls[slot] = controls[index]
                 self._controls_in_tile[slot // SLOTS] = controls[index][0]
+        for owners, slot in self._barred(cluster, first):
+            owners[slot] = BLOCKED
         if cluster.ram_write != NONE:
             self.ram_polarity[first // SLOTS] = self._problem.device.polarity(
                 cells[cluster.luts[0]]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..device import SLOTS, Floats
-from ..netlist import NONE, Netlist
+from ..netlist import NONE, Netlist, connect
 from ..settings import Unplaceable
 from .floor import Floor
 from .problem import Problem
@@ -63,4 +63,4 @@ def write_back(module: dict[str, Any], placed: Netlist) -> None:
         entry = module["cells"][cell.name]
         entry["attributes"] = cell.attributes
         for port, net in cell.inputs.items():
-            entry["connections"][port][0] = net
+            connect(entry, port, net)

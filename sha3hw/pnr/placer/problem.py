@@ -65,6 +65,7 @@ class Problem:
         self.points = self.movable + len(anchors) + len(self.blocks.cells)
         self.cell_point: Ints = np.array(cell_point, np.intp)
         self.luts = self.count_at_points([c for k in self.clusters for c in k.luts if c != NONE])
+        self.luts[self.point_offset == 0] += np.intp([len(k.barred_luts) for k in self.clusters])
         self.flip_flops = self.count_at_points(
             [c for k in self.clusters for c in k.flip_flops if c != NONE]
         )
@@ -100,9 +101,11 @@ class Problem:
         logic = self.device.logic_tiles()
         if self.point_offset.max(initial=0) >= logic.any(axis=1).sum():
             raise Unplaceable(f"a carry chain is longer than the {self.device.name} is wide")
-        slots = SLOTS * int(logic.sum())
-        for what, count in (("LUT4", self.luts.sum()), ("flip-flops", self.flip_flops.sum())):
-            if count > slots:
+        for what, count, per_tile in (
+            ("LUT4", self.luts.sum(), SLOTS),
+            ("flip-flops", self.flip_flops.sum(), self.device.flip_flop_slots),
+        ):
+            if count > (slots := per_tile * int(logic.sum())):
                 raise Unplaceable(f"needs {count} {what}, and the {self.device.name} has {slots}")
 
     def count_at_points(self, cells: list[int]) -> Ints:

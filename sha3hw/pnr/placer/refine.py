@@ -145,7 +145,7 @@ def _layout(problem: Problem, floor: Floor, area: Floats) -> Layout:
     load = np.zeros(shape)
     np.add.at(load, (points["x"][movable], points["y"][movable]), area)
     polarities = np.reshape(floor.ram_polarity, shape), np.array(floor.polarity_of_controls)
-    return Layout(points, owner, controls, load, *polarities)
+    return Layout(points, owner, controls, load, *polarities, problem.device.control_slots)
 
 
 def _runs(keys: NDArray, count: int) -> tuple[Ints, NDArray[np.int32]]:

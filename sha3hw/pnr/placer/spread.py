@@ -40,10 +40,13 @@ class Spreader:
         self.congestion = Congestion(wires, density, device, room)
         self._slide: Floats = np.zeros((2, problem.points))
         tiles = np.bincount(problem.point_cluster)
-        self._highest = np.stack([device.width - 2 - tiles, np.full(len(tiles), device.height - 3)])
+        logic = np.argwhere(device.logic_tiles())
+        self._lowest, (right, bottom) = logic.min(axis=0)[:, None], logic.max(axis=0)
+        self._highest = np.stack([right + 1 - tiles, np.full(len(tiles), bottom)])
         self._radius = float(density.area.sum() / np.pi) ** 0.5
         scatter = random.normal(0, self._radius / 10, self._highest.shape)
-        self.origins: Floats = np.clip((2 + self._highest) / 2 + scatter, 2, self._highest)
+        middle = (self._lowest + self._highest) / 2
+        self.origins: Floats = np.clip(middle + scatter, self._lowest, self._highest)
         self._velocity = np.zeros_like(self.origins)
         self._free = np.ones(len(tiles))
         self._net_stiffness = wires.stiffness()
@@ -96,7 +99,7 @@ class Spreader:
         self._velocity *= MOMENTUM
         self._velocity -= STEP * np.array(per_cluster[:2]) / per_cluster[2]
         self._velocity *= self._free
-        self.origins = np.clip(self.origins + self._velocity, 2, self._highest)
+        self.origins = np.clip(self.origins + self._velocity, self._lowest, self._highest)
 
     def _connection_pull(self, points: Floats, softness: float) -> Floats:
         span = points.take(self._source, axis=1) - points.take(self._sink, axis=1)

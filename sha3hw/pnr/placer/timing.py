@@ -49,6 +49,12 @@ class Timing:
     def period(self, points: Floats) -> float:
         return self._paths.period(self._wires(points))
 
+    def pin_delays(self) -> dict[tuple[str, str], float]:
+        """By the last analysis, for each cell's name and port."""
+        cells = self._problem.netlist.cells
+        chosen = zip(self._problem.connections, self._pin_delay.tolist(), strict=False)
+        return {(cells[index].name, port): delay for (index, port), delay in chosen}
+
     def criticality(self, points: Floats, blur: float = ROUTER_NOISE) -> Floats:
         """For each connection, its share of the long paths.
 

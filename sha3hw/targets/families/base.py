@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 CAPACITY_KEYS = ("device", "luts", "ffs", "dsps", "brams")
 PARITY_4 = f"{0x6996:016b}"
+BOTH_ROUTERS = ("router1", "router2")
+"""The first finds the faster routes, but never finishes a wide network of adders."""
 
 
 def assign_pins(target: Target, ports: Sequence[str]) -> list[tuple[str, str]]:
@@ -121,7 +123,9 @@ class RoutedFamily(Family):
         "spread": ("--placer-heap-beta", "0.6"),
         "timing": ("--placer-heap-timingweight", "30", "--placer-heap-critexp", "4"),
     }
-    """Settings of nextpnr's own placer, by name."""
+    """Settings of nextpnr's own placer, by name. With one named `nextpnr`, ours is the default."""
+    routers: tuple[str, ...] = ()
+    """Those of nextpnr that try in turn to route our placement, unless ours does."""
     retries: tuple[tuple[str, ...], ...] = (("--placer-heap-beta", "0.45"),)
     """What is tried after the router has stalled."""
 

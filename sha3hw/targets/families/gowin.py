@@ -7,11 +7,20 @@ from typing import TYPE_CHECKING, ClassVar
 
 from sha3hw.netlist import Bit, Cell, Module, make_cell
 from sha3hw.targets import scripts
-from sha3hw.targets.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily, assign_pins
+from sha3hw.targets.families.base import (
+    BOTH_ROUTERS,
+    CAPACITY_KEYS,
+    PARITY_4,
+    RoutedFamily,
+    assign_pins,
+)
 from sha3hw.tools import programs
 
 if TYPE_CHECKING:
     from sha3hw.targets import Target
+
+THROUGH_SUFFIX = ".through"
+"""Of the LUT that is only a wire into a flip-flop."""
 
 
 def _density(share: str) -> tuple[str, ...]:
@@ -35,11 +44,11 @@ class Gowin(RoutedFamily):
     free_cells = ("GND", "VCC", *(f"MUX2_LUT{size}" for size in range(5, 9)))
     # At nextpnr's own density, and with its first router, a Keccak round routes far more slowly.
     placements: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        "default": _density("0.5"),
-        "tight": _density("0.7"),
+        "nextpnr": _density("0.5"),
         "timing": (*_density("0.5"), "--placer-heap-timingweight", "30"),
     }
     retries = (_density("0.35"),)
+    routers = BOTH_ROUTERS
 
     def stock_command(self, target: Target) -> str:
         series = next((s for s in ("gw2a", "gw5a") if target.device.lower().startswith(s)), "gw1n")
@@ -92,7 +101,7 @@ class Gowin(RoutedFamily):
                 continue
             through = new_net()
             wire = make_cell("LUT4", {"I3": data}, {"F": through}, INIT=f"{0xFF00:016b}")
-            cells[f"{name}.through"] = wire
+            cells[name + THROUGH_SUFFIX] = wire
             cells[name] = cell | {"connections": cell["connections"] | {"D": [through]}}
 
     def constant(self, value: str, output: Bit) -> Cell:

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from sha3hw.netlist import Bit, Cell, make_cell
 from sha3hw.targets import scripts
-from sha3hw.targets.families.base import CAPACITY_KEYS, PARITY_4, RoutedFamily, assign_pins
+from sha3hw.targets.families.base import (
+    BOTH_ROUTERS,
+    CAPACITY_KEYS,
+    PARITY_4,
+    RoutedFamily,
+    assign_pins,
+)
 from sha3hw.tools import programs
 
 if TYPE_CHECKING:
@@ -82,10 +88,11 @@ class Nexus(RoutedFamily):
     free_cells = ("VHI", "VLO")
     # This placer ignores the density that it is given. Blind to timing, it makes shorter wires.
     placements: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        "default": (),
+        "nextpnr": (),
         "timing": ("--placer-heap-timingweight", "30"),
     }
     retries = (("--no-tmdriv",),)
+    routers = BOTH_ROUTERS
 
     def stock_command(self, target: Target) -> str:
         return "synth_nexus -nobram -nodsp -noiopad"
