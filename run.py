@@ -51,7 +51,8 @@ def run(*arguments: str) -> int:
 def main(command: str = "--help", *arguments: str) -> int:
     if command == "results":
         install("[all]")
-        return run(str(ROOT / "scripts" / "results.py"), *arguments)
+        os.chdir(ROOT)
+        return run("-m", "scripts.results", *arguments)
     if command not in ("test", "quick", "lint"):
         install("")
         return run("-m", "sha3hw", command, *arguments)

@@ -8,24 +8,41 @@ import subprocess
 import sys
 from pathlib import Path
 
-from doc_figures import rebuilt_pages
-
+from scripts.doc_figures import rebuilt_pages
 from sha3hw.records import read_results
 from sha3hw.report import write_report
 
 ROOT = Path(__file__).resolve().parents[1]
+FRONTS = {"sha3-256-front": "sha3-256", "fips202-axis-front": "fips202:interface=axis"}
+"""The folders that `explore` fills, and what it is asked."""
+
+
+def sha3hw(*arguments: str | Path) -> int:
+    return subprocess.call([sys.executable, "-m", "sha3hw", *arguments], cwd=ROOT)
+
+
+def config_of(name: str) -> Path:
+    return ROOT / (f"results/{name}" if name in FRONTS else "configs") / f"{name}.yaml"
 
 
 def measure(name: str, options: list[str]) -> int:
     print(f"== results/{name}", file=sys.stderr, flush=True)
-    sweep = ["sweep", f"configs/{name}.yaml", "--out", f"results/{name}", "--only-stale"]
-    return subprocess.call([sys.executable, "-m", "sha3hw", *sweep, *options], cwd=ROOT)
+    folder = Path("results", name)
+    sweep = "sweep", config_of(name), "--out", folder
+    if name not in FRONTS:
+        return sha3hw(*sweep, "--only-stale", *options)
+    if (ROOT / folder / "answer.txt").exists() and not sha3hw(*sweep, "--check-stale"):
+        return 0
+    # Other figures lead to other choices, so a front is explored anew; the cache resumes it.
+    for old in ("answer.txt", "results.json"):
+        (ROOT / folder / old).unlink(missing_ok=True)
+    return sha3hw("explore", FRONTS[name], "--out", folder, *options)
 
 
 def main() -> int:
-    names = sorted(path.stem for path in ROOT.glob("configs/*.yaml"))
+    names = [*sorted(path.stem for path in ROOT.glob("configs/*.yaml")), *FRONTS]
     parser = argparse.ArgumentParser("run.py results", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every config")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every config and front")
     parser.add_argument("--docs", action="store_true", help="measure nothing")
     parser.add_argument("--jobs", "-j", metavar="N", help="stages to run at once")
     asked = parser.parse_args()

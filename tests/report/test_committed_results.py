@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from scripts.doc_figures import rebuilt_pages
+from scripts.results import config_of
 from sha3hw.report.styles import STYLES
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,7 +25,7 @@ def test_each_style_typesets_its_papers_results(sha3hw, typeset, style):
 @pytest.mark.parametrize("sweep", SHIPPED)
 def test_the_results_in_the_wheel_are_from_todays_cores_and_flow(sha3hw, sweep):
     """`python3 run.py results` brings the other folders up to date; that takes hours."""
-    config, folder = ROOT / "configs" / f"{sweep}.yaml", ROOT / "results" / sweep
+    config, folder = config_of(sweep), ROOT / "results" / sweep
     assert "all up to date" in sha3hw("sweep", config, "--out", folder, "--check-stale")
 
 
