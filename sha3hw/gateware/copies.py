@@ -6,6 +6,7 @@ from typing import Any
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 
+from sha3hw.gateware.bus.parts import pick
 from sha3hw.gateware.core import Outlook
 
 
@@ -66,7 +67,7 @@ class Copies(wiring.Component):
         # The choice is registered, since it steers a multiplexer as wide as the digest.
         reading = Signal(range(len(self._cores)))
         for port in ("digest_data", "digest_last", "digest_tag", "digest_valid"):
-            m.d.comb += getattr(self, port).eq(_pick(m, self._of_each(port), reading))
+            m.d.comb += getattr(self, port).eq(pick(m, self._of_each(port), reading))
         for number, core in enumerate(self._cores):
             m.d.comb += core.digest_ready.eq(self.digest_ready & (reading == number))
             with m.If(~self.digest_valid & core.digest_valid):
@@ -75,25 +76,3 @@ class Copies(wiring.Component):
 
 def _lowest(requests: Value) -> Value:
     return Cat(bit & ~requests[:place].any() for place, bit in enumerate(requests))
-
-
-def _pick(m: Module, words: Sequence[Value], index: Value) -> Value:
-    """A tree of multiplexers, each of four words in two four-input LUTs a bit, not three."""
-    if len(words) == 1:
-        return words[0]
-    picked = [_of_four(m, words[at : at + 4], index[:2]) for at in range(0, len(words), 4)]
-    return _pick(m, picked, index[2:])
-
-
-def _of_four(m: Module, words: Sequence[Value], index: Value) -> Value:
-    first, second = (Signal(len(words[0]), name="picked") for _ in range(2))
-    lower = Mux(index[0], words[1], words[0]) if len(words) > 1 else words[0]
-    if len(words) < 4:
-        m.d.comb += second.eq(Mux(index[1], words[2], lower) if len(words) == 3 else lower)
-        return second
-    # For the upper two words, the first LUT passes on the index's low bit.
-    m.d.comb += [
-        first.eq(Mux(index[1], index[0].replicate(len(first)), lower)),
-        second.eq(Mux(index[1], first & words[3] | ~first & words[2], first)),
-    ]
-    return second
