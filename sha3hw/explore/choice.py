@@ -16,6 +16,8 @@ _NEARNESS = 0.002
 """What it gains to come nearer to constraints that nothing meets, for each factor of e."""
 _THRIFT = 0.02
 """Of designs that are alike by the goal, this power of the area favours the smaller."""
+_HASTE = 0.5
+"""Gains are divided by this power of the area: a small design teaches as much, and sooner."""
 _EFFICIENCY_ON_A_FRONT = 0.5
 _DOUBT, _DOUBTFUL_FROM = 0.7, 0.7
 _MARGIN = 0.1
@@ -31,7 +33,9 @@ class Prospects:
         front: bool,
         routed: Collection[Point],
     ) -> None:
-        self._routable = _chance_to_route(draws.area.mean(axis=1), routed)
+        areas = draws.area.mean(axis=1)
+        self._routable = _chance_to_route(areas, routed)
+        self._quickness = (areas.min() / areas) ** _HASTE
         excesses = [limit.excess for limit in needs.limits(draws)]
         for count, capacity in ((draws.luts, target.luts), (draws.ffs, target.ffs)):
             excesses += [count / (USABLE_SHARE * capacity)] if capacity else []
@@ -52,9 +56,10 @@ class Prospects:
         while len(left) and len(chosen) < len(had) + count:
             # Rounded, so that the order of a sum cannot decide; the first of equals is taken.
             gains = (self._routable[left] * self._gains(chosen, left)).round(6)
-            if (most := gains.max()) < LEAST_GAIN and chosen:
+            if gains.max() < LEAST_GAIN and chosen:
                 break
-            chosen.append(int(left[np.argmax(gains == most)]))
+            worth = (gains * self._quickness[left]).round(9)
+            chosen.append(int(left[np.argmax(worth * (gains >= min(LEAST_GAIN, gains.max())))]))
             left = left[(gains >= LEAST_GAIN) & (left != chosen[-1])]
         return chosen[len(had) :]
 

@@ -18,7 +18,7 @@ from sha3hw.gateware.delays import DELAYS
 from sha3hw.records.constraints import Figures
 from sha3hw.report.workloads import Workload
 
-LUTS_PER_BIT = {"gate": 0.45, "select": 0.3, "adder": 1.1, "table": 1.1}
+LUTS_PER_BIT = {"gate": 1.0, "adder": 1.0, "table": 1.1}
 LUTS_PER_CUT_BIT = 0.12
 """A cut ends a LUT before it is full."""
 LUTS_PER_DELAYED_BIT, LUTS_PER_PAIRED_BIT = 0.2, 0.75
@@ -42,6 +42,7 @@ class Core:
     """What is kept of a machine, whose graph may take hundreds of megabytes."""
 
     logic: dict[str, int]
+    gate_luts: list[int]
     state_bits: int
     file_bits: int
     stagings: list[Staging]
@@ -55,8 +56,9 @@ class Core:
 
 
 def machine_key(design: Design) -> tuple[object, ...]:
-    """Machines differ little with the number of stages, once there are several."""
-    settings = design.parameters | {"stages": design.parameters["stages"] != 1}
+    """Once there are several stages, machines differ little with their number or with the lead."""
+    several, lead = design.parameters["stages"] != 1, design.parameters["lead"]
+    settings = design.parameters | {"stages": "several" if several else lead}
     return design.hash, *(settings[each.name] for each in design.function.parameters)
 
 
@@ -88,9 +90,9 @@ class Estimator:
     def core(self, design: Design) -> Core:
         if (key := machine_key(design)) not in self._cores:
             machine, graph = self._described(design)
-            sizes = graph.logic, graph.state_bits, graph.file_bits, graph.balanced()
+            sizes = graph.logic, graph.gate_luts, graph.state_bits, graph.file_bits
             beats = machine.block_bits // machine.beat_bits
-            self._cores[key] = Core(*sizes, machine.block_trips, beats)
+            self._cores[key] = Core(*sizes, graph.balanced(), machine.block_trips, beats)
         return self._cores[key]
 
     def staging(self, design: Design) -> Staging:
@@ -105,13 +107,14 @@ class Estimator:
         """Of LUTs and flip-flops."""
         core, staging = self.core(design), self.staging(design)
         copies = int(design.parameters["copies"])
-        luts = sum(LUTS_PER_BIT[kind] * bits for kind, bits in core.logic.items())
+        logic = core.logic | {"gate": core.gate_luts[int(design.parameters["lead"])]}
+        luts = sum(LUTS_PER_BIT[kind] * bits for kind, bits in logic.items())
         luts += LUTS_PER_CUT_BIT * staging.cut_bits
         ffs: float = core.state_bits + staging.cut_bits
         if self.target.family in WITHOUT_LUT_RAM:
             luts, ffs = luts + core.file_bits / 2, ffs + core.file_bits
-        if design.parameters["lead"]:  # the block waits a cycle, unless a cut holds it anyway
-            ffs += design.block_bits / core.beats / min(4, int(design.parameters["stages"]) ** 2)
+        if design.parameters["lead"] or design.parameters["stages"] != 1:  # the block waits
+            ffs += design.block_bits / core.beats
         if design.interface != "block" and design.messages > copies:
             luts += ffs / 2  # a message that must wait goes round unchanged
         elif self.target.family == "ecp5":

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sha3hw.describe import Machine
-from sha3hw.describe.graph import CONSTANT, Node, nodes_of, topological
+from sha3hw.describe.graph import Node, nodes_of, topological
 from sha3hw.describe.register_files import READ, WRITE
-from sha3hw.describe.words import SELECT
+from sha3hw.explore.cones import gate_luts
 from sha3hw.gateware.cuts import Ways, assign_stages, timed_graph
 from sha3hw.gateware.delays import Delays, kind
 from sha3hw.gateware.sequencer import Loop
@@ -36,7 +36,8 @@ class Staging(NamedTuple):
 class LoopGraph:
     def __init__(self, machine: Machine, delays: Delays) -> None:
         self._delays = delays
-        self._results = [register.next.bits for register in Loop(machine).registers]
+        loop = Loop(machine)
+        self._results = [register.next.bits for register in loop.registers]
         self._nodes = nodes = topological(self._results)
         self._delay, self._sources, self._users = timed_graph(nodes, delays)
         number = {node: place for place, node in enumerate(nodes)}
@@ -44,9 +45,14 @@ class LoopGraph:
         self.file_bits = sum(node.width for node in nodes if kind(node) == WRITE)
         self.state_bits = sum(map(len, self._results)) - self.file_bits
         self.logic: Counter[str] = Counter()
-        """How much there is of each kind of logic, in bits."""
+        """How much there is of tables and of adders, in bits."""
         for node in nodes:
             self.logic.update(_logic_of(node))
+        block = [loop.ports["block_data"].node]
+        self.gate_luts = [gate_luts(nodes, loop.registers, waiting) for waiting in ((), block)]
+        """By the lead of control, with which the block waits in a register."""
+        # The block is asked for where it joins, so no cut carries it, blanked or not.
+        self._carried = np.array([node.width * (not _is_block(node, block)) for node in nodes])
 
     def balanced(self) -> list[Staging]:
         """For one stage, for two, and so on as long as more stages are shorter."""
@@ -101,8 +107,12 @@ class LoopGraph:
             for at, users in enumerate(self._users)
         ]
         cuts = np.maximum(np.array(until) - stage, 0)
-        widths = np.array([node.width for node in self._nodes])
-        return np.array([widths @ n for n in (cuts, (cuts - 1) * (cuts >= 3), 2 * (cuts == 2))])
+        kinds = cuts, (cuts - 1) * (cuts >= 3), 2 * (cuts == 2)
+        return np.array([self._carried @ each for each in kinds])
+
+
+def _is_block(node: Node, block: list[Node]) -> bool:
+    return node in block or (kind(node) == "select" and nodes_of(node.operands[1:]) == block)
 
 
 def _logic_of(node: Node) -> dict[str, int]:
@@ -115,7 +125,4 @@ def _logic_of(node: Node) -> dict[str, int]:
         return {"table": node.width * max(1, len(operation.table) // 16)}
     if operation.name in ("add", "sub", "mul"):
         return {"adder": node.width * (node.width // 4 if operation.name == "mul" else 1)}
-    operands = node.operands[1:] if operation is SELECT else node.operands
-    inputs = sum(source is not CONSTANT for bits in operands for source, _ in bits)
-    # Each input past the first costs a two-input gate; one that is constant costs nothing.
-    return {"select": inputs} if operation is SELECT else {"gate": max(0, inputs - node.width)}
+    return {}

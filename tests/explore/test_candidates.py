@@ -96,3 +96,12 @@ def test_estimates_are_near_the_measured_figures():
         assert guess.latency_cycles == point.cycles.latency_cycles
         assert guess.area == pytest.approx(point.area, rel=0.3)
         assert guess.mhz == pytest.approx(point.mhz, rel=0.4)
+
+
+def test_the_estimates_know_which_gates_share_a_lut_in_whatever_order_they_are_asked():
+    names = "smh,lead=1", "smh", "smh,buffer=no", "stages=2", "stages=2,buffer=no"
+    estimate = Estimator(flow.parse_target("ecp5-85k"))
+    luts = [estimate(Design.parse(f"sha3-256:{name}")).luts for name in names]
+    # Synthesis gives some 3,900 with the buffer, and 5,400 without.
+    assert [3700 < count < 4500 for count in luts] == [True, True, False, True, False]
+    assert min(luts[2], luts[4]) > 5000
