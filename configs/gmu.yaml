@@ -25,4 +25,7 @@ groups:
       - bmw-512:gmu,interface=fifo,io_ratio=16
       - simd-512:gmu,interface=fifo,io_ratio=2
     targets: [ecp5-85k]
-timeout: {route: 15m}  # nextpnr does not get the widest adder networks routed on Nexus
+  # These fit the Nexus and are placed, but nextpnr is too slow to route them: see docs/targets.md.
+  - designs: ["simd-256:gmu,interface=fifo", "bmw-256:gmu,interface=fifo,io_ratio=8"]
+    targets: [nexus-40]
+    until: synth

@@ -1,6 +1,11 @@
 # The six cores of mmh.yaml on the devices of Akin et al., on open ones, and in standard cells.
-designs:
-  - hash: [keccak-r2-256, luffa-256, bmw-256]
-    preset: [smh, mmh]
-targets: [ecp5-85k, nexus-40, gowin-gw2a18, spartan3, virtex2, virtex4, cyclone4, cyclone5, osu018]
-timeout: {route: 15m}  # nextpnr does not get BMW routed on Nexus or Gowin
+groups:
+  - designs:
+      - hash: [keccak-r2-256, luffa-256, bmw-256]
+        preset: [smh, mmh]
+    targets:
+      [ecp5-85k, nexus-40, gowin-gw2a18, spartan3, virtex2, virtex4, cyclone4, cyclone5, osu018]
+  # nextpnr is too slow to route BMW's network of adders on these: see docs/targets.md.
+  - designs: ["bmw-256:smh", "bmw-256:mmh"]
+    targets: [nexus-40, gowin-gw2a18]
+    until: synth

@@ -18,7 +18,7 @@ ROUTER2_PATIENCE = 25
 ROUTER2_ENDGAME_WIRES = 50
 ROUTER2_ENDGAME_PATIENCE = 300
 """The last few wires make for quick iterations, and often take many."""
-THRASHING = (10_000, 0.7)
+THRASHING = (10_000, 0.5)
 """After so many iterations, the share of them that may have ripped up another route."""
 
 

@@ -34,7 +34,7 @@ class Structures:
         start = 4 * at + int(self.words[at])
         return self.data[start : self.data.index(0, start)].decode()
 
-    def names(self, at: int) -> dict[int, str]:
+    def spelt_names(self, at: int) -> dict[int, str]:
         """By number, those that are not built into nextpnr. `at` points to their table."""
         table = at + int(self.words[at]) // 4
         spelt = enumerate(self.records(table + 1, 1), int(self.words[table]))

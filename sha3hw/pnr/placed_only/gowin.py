@@ -193,7 +193,7 @@ def _read_pads(
     database: Structures, header: int, positions: Mapping[int, int]
 ) -> dict[str, dict[str, str]]:
     """By package and pin, the site."""
-    text = database.names(header + _NAMES)
+    text = database.spelt_names(header + _NAMES)
     return {
         text.get(int(database.words[package]), ""): {
             text.get(pin, ""): f"{text[tile]}/IOB{chr(ord('A') + positions[site] - _FIRST_PAD)}"

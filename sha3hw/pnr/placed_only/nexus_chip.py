@@ -26,7 +26,7 @@ class Chip:
         self.logic = (tiles[1] & _IS_LOGIC).astype(bool, order="C")
         self._type = tiles[0]
         self._types = database.records(header + _TYPES, _TYPE_WORDS)
-        self._names = database.names(header + _NAMES)
+        self._names = database.spelt_names(header + _NAMES)
         self._switches: dict[int, dict[tuple[str, str], int]] = {}
 
     def switches(self, x: int, y: int) -> dict[tuple[str, str], int]:

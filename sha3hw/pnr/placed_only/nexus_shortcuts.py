@@ -40,7 +40,8 @@ def route_ones(module: dict[str, Any], chip: Chip) -> None:
     steps = {"X0/Y0/VCC": ""}
     for cell in cells:
         if cell.mode == "CCU2" and "D" in cell.inputs and [cell.inputs["D"]] == high:
-            (x, y), (letter, *_, half) = cell.tile, (cell.site or "").rpartition("SLICE")[2]
+            (x, y), name = cell.tile, (cell.site or "").rpartition("SLICE")[2]
+            letter, half = name[0], name[-1]
             slot = 2 * "ABCD".index(letter) + int(half)
             pin = f"JD{slot}", f"JD{slot}_DRMUX", f"JDL{slot}_DRMUX", f"JD{half}_SLICE{letter}"
             steps |= _steps(chip, x, y, ("G:VCC", ONE, *pin))

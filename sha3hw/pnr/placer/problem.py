@@ -65,7 +65,8 @@ class Problem:
         self.points = self.movable + len(anchors) + len(self.blocks.cells)
         self.cell_point: Ints = np.array(cell_point, np.intp)
         self.luts = self.count_at_points([c for k in self.clusters for c in k.luts if c != NONE])
-        self.luts[self.point_offset == 0] += np.intp([len(k.barred_luts) for k in self.clusters])
+        barred = np.array([len(cluster.barred_luts) for cluster in self.clusters], np.intp)
+        self.luts[self.point_offset == 0] += barred
         self.flip_flops = self.count_at_points(
             [c for k in self.clusters for c in k.flip_flops if c != NONE]
         )
