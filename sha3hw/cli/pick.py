@@ -69,4 +69,5 @@ def pick_command(
 ) -> None:
     """Name the best measured design on each target, and the command that exports it."""
     needs = Needs.read(**asked)
-    echo(advice(selected(folders, hashes, targets).points, needs, _simulate, top))
+    selection = selected(folders, hashes, targets)
+    echo(advice(selection.points, needs, _simulate, top, selection.homes(folders)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sha3hw.errors import InputError
 from sha3hw.records import Point
@@ -81,11 +82,13 @@ class Standing:
         where = f" on {points[0].target.name}" if points else ""
         return Table(f"The front of throughput against area{where}", columns, [rows])
 
-    def verdict(self) -> str:
+    def verdict(self, folders: Sequence[Path] = ()) -> str:
+        """`folders` are for the export command."""
         if not self.timed:
             first = next((f": {p.design}: {p.status}: {p.reason}" for p in self.points), "")
             return f"No design could be measured{first}\n"
-        return advice(self.timed, self.needs, lambda point, _: self._cycles(point))
+        homes = {point.design: folders for point in self.timed}
+        return advice(self.timed, self.needs, lambda point, _: self._cycles(point), homes=homes)
 
     def _cycles(self, point: Point) -> int:
         if point.design not in self.workload_cycles:

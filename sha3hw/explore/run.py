@@ -94,7 +94,8 @@ def explore(
             search.run(question.budget, laboratory)
         sweep, standing = work.conclude(), laboratory.standing
         spent = effort(len(estimates), len(search.synthesised), len(search.routed), question.budget)
-        answer = f"{standing.verdict()}\n{spent}\n"
+        # `export` looks in results/ by itself.
+        answer = f"{standing.verdict([] if out.parent == Path('results') else [out])}\n{spent}\n"
         write_atomically(out / "answer.txt", answer)
         write_atomically(out / "front.md", markdown(standing.front_table()))
     return Exploration(sweep, standing, answer, path)

@@ -1,10 +1,13 @@
 """Reading canonical design names, and shortening them for a plot."""
 
+import os
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from sha3hw.hashes.files import file_of_family
 from sha3hw.records import Point
 from sha3hw.report.selection import grouped
 
@@ -35,11 +38,16 @@ def twin_name(point: Point) -> str:
     return f"{point.hash}:smh{interface}"
 
 
-def export_command(point: Point) -> str | None:
+def export_command(point: Point, folders: Iterable[Path] = ()) -> str | None:
+    """`folders` hold the row, so that the data sheet gets its figures."""
     if point.external or point.status == "wrong-digest":
         return None
     folder = re.sub(r"[^a-z0-9]+", "-", point.design.lower()).strip("-")
-    return f"sha3hw export {shlex.quote(point.design)} --out {folder}"
+    words = ["sha3hw", "export", point.design, "--out", folder]
+    words += (word for path in folders for word in ("--results", path.as_posix()))
+    if file := file_of_family(point.family):
+        words += ["--plugin", os.path.relpath(file)]
+    return shlex.join(words)
 
 
 def hash_labels(points: Sequence[Point]) -> dict[str, str]:

@@ -1,8 +1,7 @@
 """One self-contained HTML page for exploring results."""
 
-import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from sha3hw.report import notes
 from sha3hw.report.formats.html import render_template
 from sha3hw.report.names import export_command, sized_name
 from sha3hw.report.published import Implementation, Reported, by_device, with_source
-from sha3hw.report.selection import Selection
+from sha3hw.report.selection import Homes, Selection
 from sha3hw.report.table import listed
 
 STYLES = ("page.css", "media.css")
@@ -42,10 +41,7 @@ def page(
     selection: Selection, folders: Sequence[Path] = (), published: Sequence[Reported] = ()
 ) -> str:
     """`folders` are those that the selection's sweeps were read from, for the export commands."""
-    homes: dict[str, dict[Path, None]] = {}
-    for folder, sweep in zip(folders, selection.sweeps, strict=False):
-        for point in sweep.current:
-            homes.setdefault(point.design, {})[folder] = None
+    homes = selection.homes(folders)
     entries = [_measured(point, homes) for point in selection.points] + [*_published(published)]
     return render_template(
         "page.html",
@@ -62,11 +58,10 @@ def _joined(names: Sequence[str]) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-def _measured(point: Point, homes: Mapping[str, Mapping[Path, None]]) -> Entry:
+def _measured(point: Point, homes: Homes) -> Entry:
     cells = notes.is_standard_cells(point.target)
     uncounted = {"area", "cells", *(("dsps", "brams") if cells else ())}
-    command, run = export_command(point), point.median_run
-    sources = (f"--results {shlex.quote(path.as_posix())}" for path in homes.get(point.design, ()))
+    command, run = export_command(point, homes.get(point.design, ())), point.median_run
     return {
         "design": point.design,
         "hash": point.hash,
@@ -91,7 +86,7 @@ def _measured(point: Point, homes: Mapping[str, Mapping[Path, None]]) -> Entry:
         and point.resources.model_dump(exclude=uncounted, exclude_none=True),
         "cycles": point.cycles and point.cycles.model_dump(exclude={"load", "hash_time"}),
         "search": point.search and point.search.model_dump(),
-        "export": command and " ".join([command, *sources]),
+        "export": command,
     } | (_timing(point, run) if run else {})
 
 

@@ -1,18 +1,15 @@
 """The best measured design under a user's constraints, for each target on its own."""
 
-import os
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sha3hw.errors import InputError
-from sha3hw.hashes.files import file_of_family
 from sha3hw.records import Point
 from sha3hw.records.constraints import GOALS, Candidate, Constraints, figures_of
 from sha3hw.report.names import export_command
 from sha3hw.report.notes import caveats, mixed_delays, one_unit, preset_note
-from sha3hw.report.selection import by_target
+from sha3hw.report.selection import Homes, by_target
 from sha3hw.report.table import counted, listed, number, one_line
 from sha3hw.report.workloads import Workload, parse_workload
 
@@ -39,7 +36,13 @@ class Needs(Constraints):
         return cls(**limits, workload=job, goal=goal)
 
 
-def advice(points: Sequence[Point], needs: Needs, simulate: Simulate, top: int = 1) -> str:
+def advice(
+    points: Sequence[Point],
+    needs: Needs,
+    simulate: Simulate,
+    top: int = 1,
+    homes: Homes | None = None,
+) -> str:
     """For each target the best designs with the command that exports them, or the nearest."""
     measured = [point for point in points if point.efficiency]
     if not measured:
@@ -58,12 +61,18 @@ def advice(points: Sequence[Point], needs: Needs, simulate: Simulate, top: int =
         paragraphs.append([f"Workload: {workload}."])
     paragraphs += ([warning] for warning in mixed_delays(measured))
     for target, group in by_target(measured).items():
-        paragraphs += _for_target(target, [needs.assess(p) for p in group], needs, simulate, top)
+        assessed = [needs.assess(point) for point in group]
+        paragraphs += _for_target(target, assessed, needs, simulate, top, homes or {})
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs) + "\n"
 
 
 def _for_target(
-    target: str, candidates: list[Candidate], needs: Needs, simulate: Simulate, top: int
+    target: str,
+    candidates: list[Candidate],
+    needs: Needs,
+    simulate: Simulate,
+    top: int,
+    homes: Homes,
 ) -> list[list[str]]:
     qualified = [candidate for candidate in candidates if not candidate.misses]
     if not qualified:
@@ -87,7 +96,7 @@ def _for_target(
     among = f"{len(qualified):,} of {counted(len(candidates), 'design')} ranked"
     paragraphs = [
         _described(f"Best on {target} by {goal} ({among})" if place == 1 else f"{place}", each)
-        + _how_to_get(each.point, needs.workload)
+        + _how_to_get(each.point, needs.workload, homes)
         for place, each in enumerate(qualified[:top], 1)
     ]
     return [*paragraphs, skipped] if skipped else paragraphs
@@ -115,11 +124,9 @@ def _described(heading: str, candidate: Candidate) -> list[str]:
     return [*lines, *(f"  Note, {mark.label}: {mark.why}" for mark in caveats(point))]
 
 
-def _how_to_get(point: Point, workload: Workload | None) -> list[str]:
+def _how_to_get(point: Point, workload: Workload | None, homes: Homes) -> list[str]:
     design = workload.design_for(point) if workload else point.design
-    command = export_command(point.model_copy(update={"design": design}))
-    if command and (file := file_of_family(point.family)):
-        command += f" --plugin {shlex.quote(os.path.relpath(file))}"
+    command = export_command(point.model_copy(update={"design": design}), homes.get(design, ()))
     lines = [f"  {command or 'It is an external core: use its own sources.'}"]
     if design != point.design:
         lines.insert(0, f"  Timed as {design}; sweep that to confirm its area and frequency.")

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 from sha3hw.errors import InputError, did_you_mean
@@ -11,6 +12,8 @@ from sha3hw.records import Point, Results, read_results
 from sha3hw.report.published import Reported
 from sha3hw.report.table import counted, listed
 
+Homes = Mapping[str, Iterable[Path]]
+"""For each design, the folders that have a row of it."""
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -77,6 +80,14 @@ class Selection:
         if kin := _kin(hashes, {point.family for point in there} - shown):
             absent.append(f"Left out, though of the same family: {kin}. --hash may be repeated")
         return replace(self, points=points, left_out=tuple(f"{words}." for words in absent))
+
+    def homes(self, folders: Sequence[Path]) -> Homes:
+        """`folders` are those that the sweeps were read from."""
+        homes: dict[str, dict[Path, None]] = {}
+        for folder, sweep in zip(folders, self.sweeps, strict=False):
+            for point in sweep.current:
+                homes.setdefault(point.design, {})[folder] = None
+        return homes
 
     @property
     def dispute_note(self) -> list[str]:

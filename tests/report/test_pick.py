@@ -63,6 +63,14 @@ def test_without_a_folder_those_at_hand_serve_or_else_the_bundled(sha3hw, tmp_pa
     assert exported(sha3hw("pick")) == ["jh-256:smh"] and "JH" in sha3hw("report")
 
 
+def test_the_export_command_names_the_folder_that_has_the_winner(sha3hw, tmp_path):
+    slow, fast = (
+        stored(tmp_path / n, [point(f"{n}-256:smh", mhz=f)])
+        for n, f in [("jh", 9.0), ("luffa", 99.0)]
+    )
+    assert f"--out luffa-256-smh --results {fast}\n" in sha3hw("pick", slow, fast)
+
+
 def test_an_external_winner_has_no_export_command(sha3hw, tmp_path):
     text = sha3hw("pick", stored(tmp_path, [synthetic.hostile()]))
     assert synthetic.HOSTILE in text and not exported(text)

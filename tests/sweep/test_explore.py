@@ -18,6 +18,7 @@ def test_an_exploration_is_a_results_folder_that_its_config_repeats(project):
     asked = "explore", "toy:copies=1..9,lead=0", "-t", "ecp5-25k", "--goal", "area", "--budget", 1
     output = project.run(*asked, "-j1", "--out", "found")
     assert "Best on ecp5-25k by area" in output and "sha3hw export toy:smh --out" in output
+    assert "--out toy-smh --results found\n" in output
     assert re.search(r"Of 9 candidates, 1 routed, \d only synthesised, and \d left", output)
     assert project.rows("found") == project.rows()
     answer = (project.folder / "found" / "answer.txt").read_text("utf-8")
