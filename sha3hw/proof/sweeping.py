@@ -7,10 +7,11 @@ a window, which holds whatever the logic outside the window may be.
 import heapq
 import random
 from collections import Counter
+from collections.abc import Sequence
 
 from .graph import LANES, ONES, Graph, random_lanes, value_of
 from .solver import Answer, Pattern, Solver
-from .tables import all_patterns, parity
+from .tables import all_patterns, parity, toggling
 
 TABLE_INPUTS = 18
 """A window with no more inputs is tried on all patterns, without the solver."""
@@ -35,6 +36,14 @@ class Sweeper(Graph):
         self._foreign: set[int] = set()
         self.copying_netlist = False
         """The netlist's nodes that match nothing are no use as a window's edge."""
+
+    def add(self, table: int, literals: Sequence[int]) -> int:
+        """A table that ends in an XOR becomes two nodes, or it would hide a regrouped parity."""
+        terms = toggling(table, len(literals))
+        if len(terms) in (0, len(literals)):
+            return super().add(table, literals)
+        rest = super().add(table, [0 if k in terms else each for k, each in enumerate(literals)])
+        return super().add(parity(len(terms) + 1), [rest, *(literals[k] for k in terms)])
 
     def _append(self, table: int, fanins: tuple[int, ...]) -> int:
         literal, values = super()._append(table, fanins), self._values

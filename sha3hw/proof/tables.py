@@ -32,6 +32,13 @@ def parity(inputs: int) -> int:
     return functools.reduce(operator.xor, all_patterns(inputs)[1])
 
 
+@functools.lru_cache(_KEPT)
+def toggling(table: int, inputs: int) -> tuple[int, ...]:
+    """The inputs that are XORed onto a function of the others."""
+    columns = enumerate(all_patterns(inputs)[1])
+    return tuple(k for k, column in columns if (table ^ table << (1 << k)) & column == column)
+
+
 def _halves(table: int, inputs: int) -> tuple[int, int]:
     """The table with its last input at 0 and at 1."""
     return table & all_patterns(inputs - 1)[0], table >> (1 << inputs - 1)

@@ -14,6 +14,8 @@ from sha3hw.flow import parse_target, stages
 from sha3hw.netlist.tuning.editing import Editor, copy_of
 from sha3hw.proof import Proof, compare, prove, tables
 from sha3hw.proof.rtl import elaborate
+from sha3hw.proof.solver import Solver
+from sha3hw.proof.sweeping import Sweeper
 from sha3hw.sim.gates import GateSimulator, lower
 from sha3hw.tools.workdir import Workdir
 from tests.flow.samples import as_circuit, exercise, expected, mixer, two_clocks
@@ -301,3 +303,31 @@ def test_tables_are_rewired_and_covered_exactly(table, pins):
         for row in range(32):
             covered = any(all(row >> k & 1 == wanted for k, wanted in cube) for cube in cubes)
             assert covered == (table >> row & 1 == level)
+
+
+def test_a_regrouped_parity_is_matched_through_a_table_that_ends_in_an_xor():
+    sweeper = Sweeper(Solver(effort=0))
+    choice = [sweeper.variable() for _ in range(3)]
+    terms = [sweeper.variable() for _ in range(40)]
+
+    def xor(first, others):
+        return functools.reduce(lambda a, b: sweeper.add(tables.XOR, (a, b)), others, first)
+
+    as_written = xor(sweeper.add(tables.MUX, choice), terms)
+    fused = sweeper.add(tables.MUX | (tables.MUX ^ 0xFF) << 8, [*choice, terms[-1]])
+    assert xor(fused, terms[-2::-1]) == as_written
+
+
+@given(st.integers(0, 2**8 - 1), st.permutations(range(5)), st.integers(0, 2**5 - 1))
+def test_parting_a_table_at_its_xor_keeps_its_function(rest, order, inverted):
+    sweeper = Sweeper(Solver(effort=0))
+    literals = [sweeper.variable() ^ inverted >> k & 1 for k in range(5)]
+    rows = [rest >> (row & 7) & 1 ^ (row >> 3).bit_count() & 1 for row in range(32)]
+    table = sum(level << row for row, level in enumerate(rows))
+    result = sweeper.add(table, [literals[k] for k in order])
+    for row in range(32):
+        values = {0: 0} | {
+            literals[k] >> 1: row >> at & 1 ^ literals[k] & 1 for at, k in enumerate(order)
+        }
+        sweeper.simulate(sweeper.cone([result]), values, 1)
+        assert values[result >> 1] ^ result & 1 == rows[row]
