@@ -5,6 +5,6 @@ designs:
   - luffa-256:smh
   - luffa-256:stages=3
   - bmw-256:smh
-  - bmw-256:stages=18
+  - bmw-256:stages=26
 targets: [ecp5-85k]
 seeds: 3
