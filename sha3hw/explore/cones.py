@@ -30,11 +30,13 @@ def gate_luts(
     luts = 0
     for node in (node for node in nodes if kind(node) in GATES):
         operands = _left_to_luts(node, held.get(node), registered)
-        count = sum(sum(inputs.get(s, 1) for s, _ in bits) / len(bits) for bits in operands)
+        fan_in = 0.0
+        for bits in operands:
+            fan_in += sum(inputs.get(source, 1) for source, _ in bits) / len(bits)
         if node in kept or loads[node] > node.width:
-            luts += node.width * max(0, math.ceil((round(count) - 1) / 3))
+            luts += node.width * max(0, math.ceil((round(fan_in) - 1) / 3))
         else:
-            inputs[node] = count
+            inputs[node] = fan_in
     return luts
 
 

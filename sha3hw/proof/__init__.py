@@ -14,7 +14,7 @@ from sha3hw.tools.workdir import Workdir
 
 from . import witness
 from .delay_lines import as_shift_registers
-from .induction import Induction
+from .induction import Failure, Induction
 from .machines import Machines
 from .pairing import Pairing
 from .rtl import RTL_MODELS, elaborate, with_carries
@@ -83,16 +83,23 @@ def _by_induction(machines: Machines, effort_per_node: int) -> Proof:
     graph = machines.graph.fork()
     netlist = as_shift_registers(graph, machines.netlist)
     inputs = [bit for bits in machines.inputs.values() for bit in bits]
-    pairing = Pairing(graph, machines.rtl, netlist, inputs)
-    solver = Solver(EFFORT + effort_per_node * len(graph))
-    induction = Induction(graph, machines.rtl, netlist, machines.undefined, solver)
-    failures = induction.failures(pairing, inputs)
+
+    def attempt(flipped: bool) -> tuple[Pairing, Induction, list[Failure]]:
+        pairing = Pairing(graph, machines.rtl, netlist, inputs, flipped)
+        solver = Solver(EFFORT + effort_per_node * len(graph))
+        induction = Induction(graph, machines.rtl, netlist, machines.undefined, solver)
+        return pairing, induction, induction.failures(pairing, inputs)
+
+    pairing, induction, failures = attempt(flipped=False)
     if not failures:
         return Proof(True)
 
     refuted = [failure for failure in failures if failure.pattern is not None]
     if not refuted:
         return Proof(False, f"{failures[0].claim.subject} {_UNDECIDED}")
+    # Where flip-flops can only be cleared, one that is set is stored inverted, and starts at 1.
+    if pairing.has_nameless and not attempt(flipped=True)[2]:
+        return Proof(True)
     found = witness.search(machines, pairing, induction, refuted)
     stimulus, subject = found or (witness.reset(machines), refuted[0].claim.subject)
     if seen := witness.replay(machines, pairing, stimulus):

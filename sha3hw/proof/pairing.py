@@ -16,7 +16,10 @@ from .solver import Pattern
 class Pairing:
     """A register's level is that of its class, inverted if the register starts at 1."""
 
-    def __init__(self, graph: Graph, rtl: Machine, netlist: Machine, inputs: list[int]) -> None:
+    def __init__(
+        self, graph: Graph, rtl: Machine, netlist: Machine, inputs: list[int], flipped: bool = False
+    ) -> None:
+        """If `flipped`, the netlist's registers that lost their names hold their opposites."""
         self._graph, self._chance = graph, random.Random(1)
         self.netlist = live_registers(graph, netlist, [])
         self.rtl = live_registers(graph, rtl, [r.namesake for r in self.netlist if r.namesake])
@@ -24,7 +27,8 @@ class Pairing:
         self._followers: dict[Register, list[Register]] = defaultdict(list)
         """The netlist's registers stay with their namesakes, so that a fault is found in place."""
         nameless = [register for register in self.netlist if not self._follow(register)]
-        self._start_twins_alike(rtl, inputs)
+        self.has_nameless = bool(nameless)
+        self._start_the_unfollowed(rtl, inputs, flipped)
         self._constant = self.rtl + nameless
         self._classes: list[list[Register]] = []
         self._alone: list[Register] = []
@@ -44,15 +48,22 @@ class Pairing:
         self._followers[namesake].append(register)
         return True
 
-    def _start_twins_alike(self, rtl: Machine, inputs: list[int]) -> None:
+    def _start_the_unfollowed(self, rtl: Machine, inputs: list[int], flipped: bool) -> None:
         """A power-up level that synthesis chose also holds for the registers merged with it."""
         moved = {r for r in self._followers if self.starts[r] != (r.start or 0)}
-        merged = {r for r in self.rtl if r.free and r not in self._followers}
-        if moved and merged:
-            members = list(Pairing(self._graph, rtl, Machine(), inputs).members())
-            leaders = {leader for register, leader, _ in members if register in moved and leader}
-            for register, leader, _ in members:
-                self.starts[register] ^= register in merged and leader in leaders
+        unfollowed = {r for r in self.rtl if r.free and r not in self._followers}
+        if not (unfollowed and (moved or flipped)):
+            return
+        leaders = {
+            r: leader for r, leader, _ in Pairing(self._graph, rtl, Machine(), inputs).members()
+        }
+        moved_classes = {leaders.get(register) for register in moved} - {None}
+        named_classes = {None, *map(leaders.get, self._followers)}
+        for register in unfollowed:
+            if leaders.get(register) in moved_classes:
+                self.starts[register] ^= 1
+            elif flipped and leaders.get(register) not in named_classes:
+                self.starts[register] = 1
 
     def members(self) -> Iterator[tuple[Register, Register | None, int]]:
         """Each register, its class's first (None for a constant), and 1 if it is the opposite."""

@@ -140,6 +140,13 @@ def test_registers_that_synthesis_merged_fixed_or_dropped_are_proved(bench):
 
 
 @pytest.mark.slow
+def test_registers_that_a_cyclone_stores_inverted_are_proved(tmp_path):
+    circuit, target = redundant(), parse_target("cyclone4")
+    core = netlist.load(stages.synthesise(circuit, target, "default", tmp_path).netlist)
+    assert prove(circuit, core, target, Workdir(tmp_path)) == Proof(True)
+
+
+@pytest.mark.slow
 def test_a_register_on_the_wrong_clock_is_not_proved(bench):
     core, check = bench(two_clocks)
     assert check(core) == Proof(True)

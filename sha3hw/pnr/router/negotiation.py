@@ -79,8 +79,8 @@ class Negotiation:
 
     def _restore(self, snapshot: Trees) -> None:
         occupy(self._chip.wires, self._trees, -1)
-        for part, saved in zip(self._trees, snapshot, strict=True):
-            part[: len(saved)] = saved
+        for name, saved in snapshot._asdict().items():
+            getattr(self._trees, name)[: len(saved)] = saved
         occupy(self._chip.wires, self._trees, 1)
 
     def _negotiate(self) -> None:
