@@ -1,9 +1,10 @@
-# The most efficient single- and multi-message design of each hash of mmh.yaml.
+# The most efficient single- and multi-message design of each hash of mmh.yaml,
+# as `sha3hw explore` finds them.
 designs:
   - keccak-r2-256:gmu
   - keccak-r2-256:stages=2
   - luffa-256:smh
-  - luffa-256:stages=3
+  - luffa-256:unroll=2,stages=5
   - bmw-256:smh
   - bmw-256:stages=26
 targets: [ecp5-85k]
