@@ -39,6 +39,10 @@ def _die_with_parent(lifeline: int, scratch: str) -> None:
     import shutil
 
     kill_descendants(os.getpid())
+    # The other thread still runs, and would write into a folder that is being emptied.
+    with suppress(OSError):
+        os.rename(scratch, moved := f"{scratch}-ended")
+        scratch = moved
     shutil.rmtree(scratch, ignore_errors=True)
     kill_group(os.getpid())
     os._exit(1)
@@ -48,15 +52,17 @@ def main(scratch: str, kind: str, name: str, *arguments: str) -> None:
     lifeline = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     threading.Thread(target=_die_with_parent, args=(lifeline, scratch), daemon=True).start()
-    if kind == "function":
-        module, function = name.rsplit(".", 1)
-        status = getattr(import_module(module), function)(list(arguments))
-    else:
-        import subprocess
+    try:
+        if kind == "function":
+            module, function = name.rsplit(".", 1)
+            status = getattr(import_module(module), function)(list(arguments))
+        else:
+            import subprocess
 
-        status = subprocess.call([name, *arguments])
-    sys.stdout.flush()
-    _ending.acquire()
+            status = subprocess.call([name, *arguments])
+        sys.stdout.flush()
+    finally:
+        _ending.acquire()
     # Tearing down a large design takes seconds, and nothing is left to do.
     os._exit(128 - status if status < 0 else status)
 

@@ -10,7 +10,7 @@ import pytest
 
 from sha3hw.errors import StageFailure
 from sha3hw.flow.convergence import ConvergenceWatcher, Stalled
-from sha3hw.tools import programs, workdir
+from sha3hw.tools import launcher, programs, workdir
 from sha3hw.tools.workdir import Workdir
 
 PYTHON = programs.Tool("fake", "SHA3HW_FAKE_TOOL", "", program=sys.executable)
@@ -89,6 +89,31 @@ def test_a_tool_does_not_outlive_a_parent_that_is_killed(tmp_path):
         parent.kill()
     assert started
     assert eventually(lambda: is_gone(tmp_path))
+
+
+@posix_only
+def test_a_stage_that_is_still_writing_leaves_no_folder_when_its_parent_goes(tmp_path):
+    (tmp_path / "writer.py").write_text(
+        "import itertools, pathlib\n"
+        "def write(folders):\n"
+        "    for number in itertools.count():\n"
+        "        pathlib.Path(*folders, str(number)).touch()\n"
+    )
+    scratch = tmp_path / "stage"
+    scratch.mkdir()
+    command = [
+        sys.executable,
+        "-P",
+        launcher.__file__,
+        scratch,
+        "function",
+        "writer.write",
+        scratch,
+    ]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True):
+        assert eventually((scratch / "200").exists)
+    assert not list(tmp_path.glob("stage*"))
 
 
 def test_peak_memory_is_that_of_the_tool(tmp_path):
