@@ -221,7 +221,7 @@ def pipelining_note(points: Sequence[Point]) -> list[str]:
         if even > deep.mhz:
             hopeless = ", whatever the controller does" if even > limit else ""
             notes.append(
-                f"Five stages do not pay for {deep.hash} on {target}{hopeless}: they need "
+                f"Five stages do not pay for {name} on {target}{hopeless}: they need "
                 f"{deep.area / single.area:.2f} times the area of one, and so {even:.0f} MHz to "
                 f"break even, where the clock tree ends at {limit:g} (unconfirmed)."
             )

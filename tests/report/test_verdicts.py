@@ -123,6 +123,19 @@ def test_a_claim_can_fail_by_one_part_for_each_way_of_counting():
     ]
     assert [part.verdict for part in parts] == [CLOSE, CLOSE]
     finding = Finding("", "", "", "", all_of([*parts, compare(None, base)]))
-    assert finding.verdict == FAILS and finding.measured
+    assert finding.verdict == FAILS
+    assert finding.measured == (
+        "A has 0.83 times the efficiency of B by least area, "
+        "and A has 0.75 times the efficiency of B by occupied area"
+    )
     assert any_of(parts).verdict == HOLDS
     assert all_of([]).verdict == UNTESTABLE
+
+
+def test_a_row_that_one_rival_beats_by_each_way_of_counting_is_no_leader():
+    figures = {
+        "sparse": figure(rated("bmw-256:smh", 9.0, occupied=3000)),
+        "between": figure(rated("sha2-256:smh", 7.0, occupied=1500)),
+        "dense": figure(rated("luffa-256:smh", 6.0)),
+    }
+    assert unbeaten(figures, {"hash"}) == ["sparse", "dense"]

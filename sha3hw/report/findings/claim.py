@@ -38,7 +38,7 @@ class Finding:
         """Nothing, unless there is a verdict to support."""
         if self.verdict == Verdict.UNTESTABLE:
             return ""
-        decider = reasons.with_range(self.decider) if self.decider else ""
+        decider = reasons.decided(self.judgement, with_range=True) if self.decider else ""
         return ". ".join(filter(None, [self.figures, decider]))
 
     @property

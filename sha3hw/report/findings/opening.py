@@ -66,7 +66,7 @@ def _points(topics: Sequence[Topic]) -> Iterator[tuple[str, str]]:
             yield heading, ". ".join(sentences)
     for topic in topics:
         answers = [
-            f"{reasons.stated(finding.decider)} {finding.where}"
+            f"{reasons.decided(finding.judgement)} {finding.where}"
             + f", which is {Verdict.CLOSE}" * (finding.verdict == Verdict.CLOSE)
             for finding in topic.findings
             if finding.decider and not topic.paper
@@ -88,7 +88,7 @@ def _sentence(findings: Sequence[Finding], paper: str) -> str:
     if first.verdict != Verdict.FAILS or not first.decider:
         return f"{first.claim} ({paper}), {places}"
     place = f" {first.where}" * (len(findings) > 1)
-    return f"“{first.claim}” ({paper}), {places}: {reasons.stated(first.decider)}{place}"
+    return f"“{first.claim}” ({paper}), {places}: {reasons.decided(first.judgement)}{place}"
 
 
 def verdicts(topics: Sequence[Topic], evidence: Evidence) -> str:

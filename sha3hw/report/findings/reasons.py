@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sha3hw.report.findings.evidence import Core
-from sha3hw.report.findings.figures import COUNTINGS
+from sha3hw.report.findings.figures import COUNTINGS, Counting
 from sha3hw.report.findings.verdict import ENOUGH_SEEDS, NARROW, Comparison, Judgement, Verdict
 from sha3hw.report.notes import is_standard_cells
 from sha3hw.report.selection import grouped
@@ -17,17 +17,22 @@ _LIMITS = {
 }
 
 
-def stated(comparison: Comparison) -> str:
+def _stated(comparison: Comparison, counting: Counting = "least") -> str:
     """`Keccak MMH has 0.89 times the efficiency of Keccak SMH`."""
-    subject, ratio = comparison.subject, number(comparison.ratio.value or 0)
+    subject, ratio = comparison.subject, number(comparison.ratio.spreads[counting].middle)
     return f"{subject.name} has {ratio} times the {subject.quantity} of {comparison.other.name}"
 
 
-def with_range(comparison: Comparison) -> str:
-    spreads = comparison.ratio.spreads.values()
+def decided(judgement: Judgement, with_range: bool = False) -> str:
+    """The comparison on which it turns, or one for each way of counting area."""
+    assert judgement.decider
+    if judgement.is_split:
+        each_way = judgement.deciders.items()
+        return ", and ".join(f"{_stated(each, way)} by {way} area" for way, each in each_way)
+    spreads = judgement.decider.ratio.spreads.values()
     low, high = number(min(s.low for s in spreads)), number(max(s.high for s in spreads))
-    ends = f" ({low} to {high} over seeds and ways of counting area)" if low != high else ""
-    return stated(comparison) + ends
+    ends = f" ({low} to {high} over seeds and ways of counting area)"
+    return _stated(judgement.decider) + ends * (with_range and low != high)
 
 
 def why_close(comparison: Comparison) -> str:

@@ -143,7 +143,7 @@ def _on_each_target(evidence: Evidence) -> Table:
         sixes[ECP5, "the best designs"] = cores
 
     def row(target: str, cores: str, efficiency: Six, throughput: Six) -> Row:
-        varies = CORE | {"stages"}
+        varies = CORE | {"stages", "unroll"}
         cells: dict[str, str | float | None] = {"target": target, "cores": cores}
         for name in THREE:
             gain = Comparison(efficiency[f"{name} MMH"], efficiency[f"{name} SMH"], varies)

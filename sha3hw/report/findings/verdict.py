@@ -1,7 +1,7 @@
 """How every verdict is reached: comparisons of two figures, and how many of them must hold."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -97,10 +97,10 @@ class Comparison:
         so_far = _either_way([self.under(counting, margin=0) for counting in COUNTINGS])
         return self.verdict == Verdict.CLOSE != so_far
 
-    @property
-    def room(self) -> float:
+    def room(self, counting: Counting = "least") -> float:
         """How far the medians lie on the claim's side of the bound; under 1 on the other."""
-        room = (self.ratio.value or self.bound) / self.bound
+        spread = self.ratio.spreads.get(counting)
+        room = spread.middle / self.bound if spread else 1
         return room if self.above else 1 / room
 
 
@@ -112,16 +112,25 @@ class Judgement:
     comparisons: tuple[Comparison, ...] = ()
     decider: Comparison | None = None
     """The one on which the verdict turns."""
+    deciders: Mapping[Counting, Comparison] = field(default_factory=dict)
+    """The same for each way of counting area alone."""
 
     @classmethod
     def of(cls, part: "Comparison | Judgement") -> "Judgement":
         if isinstance(part, Judgement):
             return part
-        return cls({counting: part.under(counting) for counting in COUNTINGS}, (part,), part)
+        by_counting = {counting: part.under(counting) for counting in COUNTINGS}
+        return cls(by_counting, (part,), part, dict.fromkeys(COUNTINGS, part))
 
     @property
     def verdict(self) -> Verdict:
         return _either_way(self.by_counting.values())
+
+    @property
+    def is_split(self) -> bool:
+        """Whether each way of counting area settles it by another comparison."""
+        settled = self.verdict in (Verdict.HOLDS, Verdict.FAILS)
+        return settled and self.decider is not None and self.decider.verdict != self.verdict
 
     @property
     def cores(self) -> list[Core]:
@@ -146,14 +155,25 @@ def at_least(needed: int, parts: Parts) -> Judgement:
             return Verdict.FAILS
         return Verdict.UNTESTABLE if Verdict.UNTESTABLE in verdicts else Verdict.CLOSE
 
+    def decider(counting: Counting) -> Comparison:
+        def standing(part: Judgement) -> tuple[int, float]:
+            one = part.deciders.get(counting)
+            return list(Verdict).index(part.by_counting[counting]), -one.room(
+                counting
+            ) if one else 0
+
+        return sorted(judged, key=standing)[needed - 1].deciders[counting]
+
     comparisons = tuple(each for part in judged for each in part.comparisons)
     by_counting = {counting: under(counting) for counting in COUNTINGS}
     weakest = (p.decider for p in reversed(judged[:needed]) if p.verdict != Verdict.UNTESTABLE)
-    return Judgement(by_counting, comparisons, next(weakest, None))
+    settled = (each for each in COUNTINGS if by_counting[each] in (Verdict.HOLDS, Verdict.FAILS))
+    deciders = {counting: decider(counting) for counting in settled}
+    return Judgement(by_counting, comparisons, next(weakest, None), deciders)
 
 
 def _standing(part: Judgement) -> tuple[int, float]:
-    return list(Verdict).index(part.verdict), -part.decider.room if part.decider else 0
+    return list(Verdict).index(part.verdict), -part.decider.room() if part.decider else 0
 
 
 def all_of(parts: Parts) -> Judgement:
@@ -168,10 +188,10 @@ def any_of(parts: Parts) -> Judgement:
 def unbeaten(figures: Mapping[str, Figure], varies: Collection[str]) -> list[str]:
     """The highest, and those that are too close to it; none unless all of them compare."""
     beaten = {
-        name: [Comparison(other, figure, varies).verdict for other in figures.values()]
+        name: any_of(Comparison(other, figure, varies) for other in figures.values())
         for name, figure in figures.items()
     }
-    if any(Verdict.UNTESTABLE in verdicts for verdicts in beaten.values()):
+    if any(c.verdict == Verdict.UNTESTABLE for each in beaten.values() for c in each.comparisons):
         return []
-    leaders = [name for name, verdicts in beaten.items() if Verdict.HOLDS not in verdicts]
+    leaders = [name for name, judgement in beaten.items() if judgement.verdict != Verdict.HOLDS]
     return sorted(leaders, key=lambda name: -(figures[name].value or 0))
