@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sha3hw.circuit import data_register
 from sha3hw.flow.results import Hop, Path, Timing
 from sha3hw.netlist import ALIASES, REGISTER_SUFFIX, Module
+from sha3hw.netlist.tuning.cloning import original_name
 from sha3hw.netlist.tuning.delay_lines import RAM_STEM
 
 DATA, CONTROL, PORT, UNTOLD = "data", "control", "port", ""
@@ -35,7 +36,7 @@ def register_kind(cell: str, core: Module) -> str:
 
 def signal_held(cell: str, core: Module) -> str:
     """By a register, or by the one that it is a copy of."""
-    name = re.sub(r"(\.clone\d+)+$", "", cell.removesuffix(REGISTER_SUFFIX))
+    name = original_name(cell.removesuffix(REGISTER_SUFFIX))
     return core.get(ALIASES, {}).get(name, name)
 
 

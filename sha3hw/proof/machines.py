@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sha3hw.netlist import REGISTER_SUFFIX, Module, bit_names
+from sha3hw.netlist.tuning.cloning import original_name
 from sha3hw.sim.gates.machine import levels
 from sha3hw.sim.gates.network import Network
 from sha3hw.targets.scripts import NARROWEST_FREE_REGISTER
@@ -78,7 +79,7 @@ class Machines:
         for register in self.netlist.registers:
             alone = cells[register.name] == 1
             register.name = register.name.removesuffix(REGISTER_SUFFIX)
-            register.namesake = named.get(register.name) if alone else None
+            register.namesake = named.get(original_name(register.name)) if alone else None
         for register in self.rtl.registers + self.netlist.registers:
             register.free |= not powers_up
 

@@ -139,6 +139,24 @@ def test_registers_that_synthesis_merged_fixed_or_dropped_are_proved(bench):
     assert check(core) == Proof(True)
 
 
+def rare_and_wide():
+    """A flag that random inputs never raise, behind another such, and with many loads."""
+    m = Module()
+    data = Signal(450)
+    result = Signal(450, reset_less=True)
+    armed, fired = Signal(name="armed"), Signal(name="fired")
+    m.d.sync += [armed.eq(data[:40] == TRIGGER), fired.eq(armed & (data[40:80] == TRIGGER))]
+    m.d.sync += result.eq(data ^ fired.replicate(450))
+    return as_circuit(m, [data], [result])
+
+
+@pytest.mark.slow
+def test_the_clones_of_a_register_that_chance_never_moves_are_proved(bench):
+    core, check = bench(rare_and_wide)
+    assert any(name.startswith("fired.clone") for name in core["cells"])
+    assert check(core) == Proof(True)
+
+
 @pytest.mark.slow
 def test_registers_that_a_cyclone_stores_inverted_are_proved(tmp_path):
     circuit, target = redundant(), parse_target("cyclone4")

@@ -4,6 +4,7 @@ On ECP5 the loads are dealt out in netlist order, and our placer deals them agai
 Elsewhere they stay as dealt, so each driver gets loads that are close in the netlist.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -118,6 +119,11 @@ def _neighbours(loads: dict[Bit, list[Load]], drivers: dict[Bit, str]) -> dict[s
             neighbours[load.cell].append(drivers[net])
             neighbours[drivers[net]].append(load.cell)
     return neighbours
+
+
+def original_name(name: str) -> str:
+    """Of the signal that a clone copies; any other name is returned as it is."""
+    return re.sub(r"(\.clone\d+)+$", "", name)
 
 
 def _clone(editor: Editor, name: str, net: Bit, hands: list[list[Load]]) -> list[str]:
