@@ -26,6 +26,13 @@ groups:
       - simd-512:gmu,interface=fifo,io_ratio=2
     targets: [ecp5-85k]
   # These fit the Nexus and are placed, but nextpnr is too slow to route them: see docs/targets.md.
-  - designs: ["simd-256:gmu,interface=fifo", "bmw-256:gmu,interface=fifo,io_ratio=8"]
+  - designs:
+      - echo-256:gmu,interface=fifo
+      - simd-256:gmu,interface=fifo
+      - bmw-256:gmu,interface=fifo,io_ratio=8
     targets: [nexus-40]
+    until: synth
+  # This jams the wiring of the largest ECP5: see docs/placer.md.
+  - designs: ["bmw-512:gmu,interface=fifo,io_ratio=16"]
+    targets: [ecp5-85k]
     until: synth

@@ -189,7 +189,7 @@ def fpga_ranking(evidence: Evidence) -> Topic:
     columns[column("Published", "256 bits", as_printed=True)] = theirs
     note = (
         "The paper's cores are behind FIFOs, and its figure is a geometric mean over 7 families. "
-        "BMW-512 jams the wiring of the largest ECP5, which lowers its frequency."
+        "BMW-512 jams the wiring of the largest ECP5, and is not routed."
     )
     shown = table(f"Throughput per area over SHA-2's, on {ECP5}", columns, [note, *baselines])
     return Topic("FPGAs", "GMU", findings, [shown])
