@@ -11,7 +11,9 @@ groups:
     targets: [ecp5-85k, nexus-40]
   # Three seeds for SHA-2 and its neighbours.
   - designs:
-      - hash: [sha2-256, cubehash-256, hamsi-256, luffa-256, sha2-512, jh-r2-512, shabal-512]
+      - hash:
+          [sha2-256, cubehash-256, groestl-r2-256, hamsi-256, jh-r2-256, luffa-256, sha2-512,
+           jh-r2-512, shabal-512]
         preset: gmu
         interface: fifo
     targets: [ecp5-85k]

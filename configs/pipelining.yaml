@@ -9,6 +9,6 @@ groups:
   # Three seeds near the best depth of each.
   - designs:
       - {hash: keccak-r2-256, stages: [2, 5], pauses: no}
-      - {hash: luffa-256, stages: [2, 3], pauses: no}
+      - {hash: luffa-256, stages: [2, 3, 4], pauses: no}
       - {hash: bmw-256, stages: [12, 18, 24], pauses: no}
     seeds: 3

@@ -192,6 +192,14 @@ def test_a_wrapper_that_decides_shows_as_two_verdicts(judge):
     assert judge("beat SHA-256", "bare").verdict == "holds"
 
 
+def test_a_core_that_no_sweep_routes_is_an_obstacle_and_no_gap(judge, tmp_path):
+    jammed = failed("bmw-512:gmu", "area-only", checks=["known-answers"])
+    rows = [*gmu_field(512, False, Luffa=0.9, BMW=None), jammed]
+    finding = judge("beat SHA-512", "bare", gmu_bare_512=rows)
+    assert finding.verdict == "not testable here" and "jams the wiring" in finding.gap
+    assert "gmu-bare-512" not in findings.markdown_page(tmp_path)
+
+
 def test_a_partial_field_can_refute_but_not_confirm(judge):
     finding = judge("beat SHA-256", "FIFOs", gmu=gmu_field(256, True, ECHO=None))
     assert finding.verdict == "not testable here" and "ECHO (not measured)" in finding.gap

@@ -146,6 +146,13 @@ def _against_sha2(cores: Figures, bits: int) -> dict[str, Comparison]:
     }
 
 
+def _jam(cores: Figures) -> str:
+    """The obstacle, if BMW-512's frequency is all that is missing."""
+    lacks = {name: core.lack for name, each in cores.items() for core in each.cores if core.lack}
+    jammed = "a frequency for BMW-512, which jams the wiring of the largest ECP5"
+    return jammed if lacks == {"BMW": "area-only"} else ""
+
+
 def _ratios(comparisons: Mapping[str, Comparison]) -> Values:
     return values({name: comparison.ratio for name, comparison in comparisons.items()})
 
@@ -179,6 +186,7 @@ def fpga_ranking(evidence: Evidence) -> Topic:
                     f"these, and no others, have more throughput per area than SHA-{bits}",
                     all_of(comparisons.values()),
                     in_order(_ratios(comparisons), unit, 5),
+                    _jam(cores) if bits == 512 else "",
                 )
             )
             if (sha2 := cores[f"SHA-{bits}"].cores[0].point) and sha2.efficiency:
@@ -187,9 +195,6 @@ def fpga_ranking(evidence: Evidence) -> Topic:
     on_nexus = _against_sha2(_gmu_cores(evidence, 256, True, NEXUS), 256)
     columns[column(f"Behind FIFOs on {NEXUS}", "256 bits")] = _ratios(on_nexus)
     columns[column("Published", "256 bits", as_printed=True)] = theirs
-    note = (
-        "The paper's cores are behind FIFOs, and its figure is a geometric mean over 7 families. "
-        "BMW-512 jams the wiring of the largest ECP5, and is not routed."
-    )
+    note = "The paper's cores are behind FIFOs, and its figure is a geometric mean over 7 families."
     shown = table(f"Throughput per area over SHA-2's, on {ECP5}", columns, [note, *baselines])
     return Topic("FPGAs", "GMU", findings, [shown])

@@ -76,7 +76,8 @@ def _points(topics: Sequence[Topic]) -> Iterator[tuple[str, str]]:
     untested = [f for topic in topics for f in topic.findings if f.verdict == Verdict.UNTESTABLE]
     if beyond := [finding.claim for finding in untested if finding.obstacle]:
         yield "Beyond open tools", listed(f"“{claim}”" for claim in beyond)
-    configs = {core.config for f in untested for core in f.judgement.cores if core.lack}
+    waiting = (finding for finding in untested if not finding.obstacle)
+    configs = {core.config for f in waiting for core in f.judgement.cores if core.lack}
     if configs:
         names = listed((f"configs/{name}.yaml" for name in sorted(configs)), 20)
         yield "Not yet tested", f"Rows are missing or stale from {names}"
