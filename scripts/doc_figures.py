@@ -5,6 +5,7 @@ Each stands between the lines `<!-- figures: NAME -->` and `<!-- end -->`.
 
 import re
 from pathlib import Path
+from statistics import median
 
 from sha3hw.records import Point, read_results, row
 from sha3hw.report import findings, notes
@@ -42,7 +43,16 @@ def best_designs() -> str:
     return _table(_points("best"), common.DESIGN, messages, MHZ, *AREAS, *SPEEDS)
 
 
-FIGURES = {"six-cores": six_cores, "best-designs": best_designs}
+def seed_spread() -> str:
+    seeds = ([run.mhz for run in point.runs] for point in _points("pipelining"))
+    spreads = [max(mhz) / min(mhz) - 1 for mhz in seeds if len(mhz) > 1]
+    return (
+        "In [`results/pipelining`](../results/pipelining/table2.md), the best of three seeds is "
+        f"typically {median(spreads):.0%} above the worst, and up to {max(spreads):.0%}.\n"
+    )
+
+
+FIGURES = {"six-cores": six_cores, "best-designs": best_designs, "seed-spread": seed_spread}
 
 
 def rebuilt_pages() -> dict[Path, str]:
