@@ -3,4 +3,35 @@
 designs:
 - hash: cubehash-256
   stages: [1, 2]
+- hash: fugue-256
+  stages: [1, 4, 6, 7, 8]
+- hash: hamsi-256
+  stages: [1, 2, 3]
+- hash: jh-r2-256
+  stages: [1, 2, 3, 4]
+- hash: keccak-r2-256
+  stages: [1, 2, 4]
+- hash: luffa-256
+  stages: [1, 3, 4, 5]
+- hash: sha2-256
+  stages: [1, 2, 4]
+- hash: shabal-256
+  stages: [1, 2]
+- hash: shavite-256
+  stages: [1, 2, 3, 4, 5]
+- hash: skein256-r2-256
+  stages: [1, 5, 6, 10, 11]
 targets: [ecp5-85k]
+groups:
+- designs:
+  - hash: fugue-256
+    stages: [4, 6, 7, 8]
+  - hash: hamsi-256
+    stages: [2, 3]
+  - hash: sha2-256
+    stages: [1, 2, 4]
+  - hash: shabal-256
+    stages: [1, 2]
+  - hash: skein256-r2-256
+    stages: [5, 6, 10, 11]
+  seeds: 3
