@@ -1,10 +1,14 @@
 # The depths that `sha3hw explore` routed for each candidate, and one stage to compare with.
 # Those near the best get more seeds. scripts/best_depths.py writes this file.
 designs:
+- hash: blake-r2-256
+  stages: [1, 3, 4, 5, 6]
 - hash: cubehash-256
   stages: [1, 2]
 - hash: fugue-256
   stages: [1, 4, 6, 7, 8]
+- hash: groestl-r2-256
+  stages: [1, 2, 3, 4]
 - hash: hamsi-256
   stages: [1, 2, 3]
 - hash: jh-r2-256
@@ -24,8 +28,12 @@ designs:
 targets: [ecp5-85k]
 groups:
 - designs:
+  - hash: blake-r2-256
+    stages: [5, 6]
   - hash: fugue-256
     stages: [4, 6, 7, 8]
+  - hash: groestl-r2-256
+    stages: [2, 3]
   - hash: hamsi-256
     stages: [2, 3]
   - hash: sha2-256
