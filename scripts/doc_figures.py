@@ -44,8 +44,8 @@ def best_designs() -> str:
 
 
 def seed_spread() -> str:
-    seeds = ([run.mhz for run in point.runs] for point in _points("pipelining"))
-    spreads = [max(mhz) / min(mhz) - 1 for mhz in seeds if len(mhz) > 1]
+    seeded = (point for point in _points("pipelining") if len(point.runs) > 1)
+    spreads = [point.mhz_best / point.mhz_worst - 1 for point in seeded]
     return (
         "In [`results/pipelining`](../results/pipelining/table2.md), the best of three seeds is "
         f"typically {median(spreads):.0%} above the worst, and up to {max(spreads):.0%}.\n"

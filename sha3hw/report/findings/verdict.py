@@ -97,7 +97,7 @@ class Comparison:
         so_far = _either_way([self.under(counting, margin=0) for counting in COUNTINGS])
         return self.verdict == Verdict.CLOSE != so_far
 
-    def room(self, counting: Counting = "least") -> float:
+    def room(self, counting: Counting) -> float:
         """How far the medians lie on the claim's side of the bound; under 1 on the other."""
         spread = self.ratio.spreads.get(counting)
         room = spread.middle / self.bound if spread else 1
@@ -156,13 +156,8 @@ def at_least(needed: int, parts: Parts) -> Judgement:
         return Verdict.UNTESTABLE if Verdict.UNTESTABLE in verdicts else Verdict.CLOSE
 
     def decider(counting: Counting) -> Comparison:
-        def standing(part: Judgement) -> tuple[int, float]:
-            one = part.deciders.get(counting)
-            return list(Verdict).index(part.by_counting[counting]), -one.room(
-                counting
-            ) if one else 0
-
-        return sorted(judged, key=standing)[needed - 1].deciders[counting]
+        ranked = sorted(judged, key=lambda part: _standing(part, counting))
+        return ranked[needed - 1].deciders[counting]
 
     comparisons = tuple(each for part in judged for each in part.comparisons)
     by_counting = {counting: under(counting) for counting in COUNTINGS}
@@ -172,8 +167,11 @@ def at_least(needed: int, parts: Parts) -> Judgement:
     return Judgement(by_counting, comparisons, next(weakest, None), deciders)
 
 
-def _standing(part: Judgement) -> tuple[int, float]:
-    return list(Verdict).index(part.verdict), -part.decider.room() if part.decider else 0
+def _standing(part: Judgement, counting: Counting | None = None) -> tuple[int, float]:
+    """Sorts the surest part first: by one way of counting area, or else by both."""
+    verdict = part.by_counting[counting] if counting else part.verdict
+    decider = part.deciders.get(counting) if counting else part.decider
+    return list(Verdict).index(verdict), -decider.room(counting or "least") if decider else 0
 
 
 def all_of(parts: Parts) -> Judgement:
