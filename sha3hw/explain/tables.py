@@ -56,7 +56,7 @@ def _verdict(run: Run) -> str:
 
 
 def _mhz(path: SlowPath) -> float:
-    return 1000 / (path.logic_ns + path.routing_ns)
+    return 1000 / path.delay_ns
 
 
 def critical_path(run: Run, cells: dict[str, dict[str, str]]) -> Table:

@@ -76,6 +76,10 @@ class CriticalPath(Record):
     logic_ns: float
     routing_ns: float
 
+    @property
+    def delay_ns(self) -> float:
+        return self.logic_ns + self.routing_ns
+
 
 class SlowPath(CriticalPath):
     kind: Limit

@@ -96,9 +96,9 @@ def _timing(point: Point, run: Run) -> Entry:
         "path": run.critical_path and run.critical_path.model_dump(),
         # The slowest path of a kind comes first, so it is written last.
         "allows": {
-            path.kind: 1000 / delay
+            path.kind: 1000 / path.delay_ns
             for path in reversed(run.paths)
-            if path.kind and (delay := path.logic_ns + path.routing_ns)
+            if path.kind and path.delay_ns
         },
     }
     if notes.is_standard_cells(point.target):

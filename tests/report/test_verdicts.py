@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sha3hw.records.model import SlowPath
 from sha3hw.report.findings import reasons
 from sha3hw.report.findings.claim import Finding
 from sha3hw.report.findings.evidence import Core
@@ -93,6 +94,30 @@ def test_why_it_is_too_close(one, other, why, gap):
     finding = Finding("", "", "", "", all_of([comparison]))
     assert finding.verdict == CLOSE and why in finding.why
     assert finding.gap == (gap and f"{gap}, in configs/mine.yaml")
+
+
+@pytest.mark.parametrize(
+    ("limit", "data_mhz", "clock_limit", "verdict"),
+    [
+        ("control", 125, None, CLOSE),
+        ("port", 125, None, CLOSE),
+        ("control", 110, None, FAILS),
+        ("control", 125, 115, FAILS),
+        ("data", 125, None, FAILS),
+    ],
+)
+def test_a_verdict_must_survive_the_clock_of_the_data_path(limit, data_mhz, clock_limit, verdict):
+    slow = rated("luffa-256:smh", [99.0, 100.0, 101.0], limited_by=limit)
+    path = SlowPath(
+        source="", sink="", logic_ns=1000 / data_mhz, routing_ns=0, kind="data", into=""
+    )
+    timed = {"paths": [path], "clock_limit_mhz": clock_limit}
+    slow = slow.model_copy(update={"runs": [run.model_copy(update=timed) for run in slow.runs]})
+    rival = rated("bmw-256:smh", [119.0, 120.0, 121.0])
+    finding = Finding("", "", "", "", all_of([compare(slow, rival)]))
+    assert (finding.verdict, compare(rival, slow).verdict) == (verdict, OPPOSITE[verdict])
+    assert "0.83 times the efficiency of B (0.82 to 0.85" in finding.measured
+    assert ("A to 100 MHz, where its data path allows 125" in finding.why) == (verdict == CLOSE)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from sha3hw.report.selection import Selection
 ECP5 = "ecp5-85k"
 CELLS = "osu018"
 NOT_MEASURED = "not measured"
+STALE = "stale"
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Evidence:
 
     def core(self, config: str, design: str, label: str, target: str = ECP5) -> Core:
         point = self.rows(config).get((design, target))
-        absent = "stale" if (design, target) in self._stale else NOT_MEASURED
+        absent = STALE if (design, target) in self._stale else NOT_MEASURED
         return Core(label, design, target, config, point, "" if point else absent)
 
     @property

@@ -1,5 +1,6 @@
 """A figure of a core, with all the values that seeds and ways of counting area give it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from statistics import median
@@ -18,10 +19,14 @@ class Spread(NamedTuple):
     low: float
     middle: float
     high: float
+    floor: float
+    ceiling: float
+    """The ends if, besides, any core may run as fast as its data path allows."""
 
     def over(self, other: "Spread") -> "Spread":
-        """Its ends are those of the worst choice of seeds, one way and the other."""
-        return Spread(self.low / other.high, self.middle / other.middle, self.high / other.low)
+        """Its ends are those of the worst choice, one way and the other."""
+        seeds = self.low / other.high, self.middle / other.middle, self.high / other.low
+        return Spread(*seeds, self.floor / other.ceiling, self.ceiling / other.floor)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Figure:
 
     @classmethod
     def published(cls, name: str, quantity: str, value: float) -> "Figure":
-        return cls(name, quantity, (), dict.fromkeys(COUNTINGS, Spread(value, value, value)))
+        return cls(name, quantity, (), dict.fromkeys(COUNTINGS, Spread(*[value] * 5)))
 
     @property
     def value(self) -> float | None:
@@ -47,19 +52,35 @@ class Figure:
         return Figure(name, quantity, self.cores + other.cores, spreads)
 
 
+def headroom(point: Point) -> float:
+    """How much faster the data path is than the clock, where control or a port sets that."""
+    run = point.median_run
+    if not run or run.limited_by not in ("control", "port"):
+        return 1
+    data_ns = [path.delay_ns for path in run.paths if path.kind == "data"]
+    return 1000 / max(data_ns) / run.mhz if data_ns else 1
+
+
+def unhindered_mhz(point: Point, run: Run) -> float:
+    """Only the median seed has its paths stored, so every seed gets that one's headroom."""
+    return min(run.mhz * headroom(point), run.clock_limit_mhz or math.inf)
+
+
 def _figure(
-    core: Core, quantity: str, read: Callable[[Point, Run, float | None], float | None]
+    core: Core, quantity: str, read: Callable[[Point, float, float | None], float | None]
 ) -> Figure:
+    """`read` takes a seed's frequency and area."""
     if not (point := core.point):
         return Figure(core.label, quantity, (core,))
     spreads = {}
     for counting in COUNTINGS:
         areas = [run.occupied_area if counting == "occupied" else None for run in point.runs]
-        found = (read(point, r, a or point.area) for r, a in zip(point.runs, areas, strict=True))
-        if not (values := list(filter(None, found))):
+        seeds = [(run, area or point.area) for run, area in zip(point.runs, areas, strict=True)]
+        if not (values := list(filter(None, (read(point, r.mhz, area) for r, area in seeds)))):
             lack = f"no {quantity}" if point.runs else point.status
             return Figure(core.label, quantity, (replace(core, point=None, lack=lack),))
-        spreads[counting] = Spread(min(values), median(values), max(values))
+        ceiling = max(read(point, unhindered_mhz(point, run), area) or 0 for run, area in seeds)
+        spreads[counting] = Spread(min(values), median(values), max(values), min(values), ceiling)
     return Figure(core.label, quantity, (core,), spreads)
 
 
@@ -73,12 +94,12 @@ def at_its_fastest(point: Point) -> Point:
 
 
 def efficiency(core: Core) -> Figure:
-    return _figure(core, "efficiency", lambda point, run, area: point.efficiency_at(run.mhz, area))
+    return _figure(core, "efficiency", Point.efficiency_at)
 
 
 def throughput(core: Core) -> Figure:
     fastest = replace(core, point=core.point and at_its_fastest(core.point))
-    return _figure(fastest, "throughput", lambda point, run, _: point.gbps_at(run.mhz))
+    return _figure(fastest, "throughput", lambda point, mhz, _: point.gbps_at(mhz))
 
 
 def energy(core: Core) -> Figure:
@@ -86,7 +107,7 @@ def energy(core: Core) -> Figure:
 
 
 def smallest_area(core: Core) -> Figure:
-    def read(point: Point, _: Run, area: float | None) -> float | None:
+    def read(point: Point, _: float, area: float | None) -> float | None:
         return min((each.area for each in point.curve), default=area)
 
     return _figure(core, "area", read)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sha3hw.report.findings.evidence import Core
-from sha3hw.report.findings.figures import COUNTINGS, Counting
+from sha3hw.report.findings.figures import COUNTINGS, Counting, headroom, unhindered_mhz
 from sha3hw.report.findings.verdict import ENOUGH_SEEDS, NARROW, Comparison, Judgement, Verdict
 from sha3hw.report.notes import is_standard_cells
 from sha3hw.report.selection import grouped
@@ -40,10 +40,21 @@ def why_close(comparison: Comparison) -> str:
         if any(map(_has_seeds, comparison.short_of_seeds)):
             return f"the margin is under {NARROW:.0%}, on fewer than {ENOUGH_SEEDS} seeds"
         return f"the margin is under {NARROW:.0%}, and standard cells are placed only once"
-    if any(comparison.under(counting, margin=0) == Verdict.CLOSE for counting in COUNTINGS):
+    if comparison.turns_on_plumbing:
+        return f"our controller or harness decides. {'. '.join(_held_back(comparison.cores))}"
+    if any(comparison.under(each, margin=0, as_built=True) == Verdict.CLOSE for each in COUNTINGS):
         return "the choice of seeds decides"
     least, occupied = (number(comparison.ratio.spreads[each].middle) for each in COUNTINGS)
     return f"the way of counting area decides: {least} by least area, {occupied} by occupied area"
+
+
+def _held_back(cores: Iterable[Core]) -> Iterator[str]:
+    for core in cores:
+        if (point := core.point) and (run := point.median_run) and headroom(point) > 1:
+            yield (
+                f"{_LIMITS[run.limited_by]} holds {core.label} to {run.mhz:.0f} MHz, where its "
+                f"data path allows {unhindered_mhz(point, run):.0f}"
+            )
 
 
 def why_it_fails(comparison: Comparison) -> str:

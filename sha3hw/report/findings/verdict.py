@@ -76,14 +76,18 @@ class Comparison:
     def short_of_seeds(self) -> list[Core]:
         return [c for c in self.cores if c.point and len(c.point.runs) < ENOUGH_SEEDS]
 
-    def under(self, counting: Counting, margin: float | None = None) -> Verdict:
+    def under(
+        self, counting: Counting, margin: float | None = None, as_built: bool = False
+    ) -> Verdict:
+        """`as_built` takes each clock as it is, also where our control holds it back."""
         if not (spread := self.ratio.spreads.get(counting)):
             return Verdict.UNTESTABLE
         if margin is None:
             margin = NARROW if self.short_of_seeds else 0
-        if spread.low > self.bound * (1 + margin):
+        low, high = (spread.low, spread.high) if as_built else (spread.floor, spread.ceiling)
+        if low > self.bound * (1 + margin):
             return Verdict.HOLDS if self.above else Verdict.FAILS
-        if spread.high * (1 + margin) < self.bound:
+        if high * (1 + margin) < self.bound:
             return Verdict.FAILS if self.above else Verdict.HOLDS
         return Verdict.CLOSE
 
@@ -96,6 +100,12 @@ class Comparison:
         """Whether the seeds so far agree, and are only too few."""
         so_far = _either_way([self.under(counting, margin=0) for counting in COUNTINGS])
         return self.verdict == Verdict.CLOSE != so_far
+
+    @property
+    def turns_on_plumbing(self) -> bool:
+        """Whether the seeds agree, and the data paths' own clocks would not."""
+        as_built = _either_way([self.under(each, margin=0, as_built=True) for each in COUNTINGS])
+        return self.verdict == Verdict.CLOSE != as_built and not self.waits_for_seeds
 
     def room(self, counting: Counting) -> float:
         """How far the medians lie on the claim's side of the bound; under 1 on the other."""
