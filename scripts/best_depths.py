@@ -14,9 +14,11 @@ import yaml
 import sha3hw
 from sha3hw import Design
 from sha3hw.patterns import expand
+from sha3hw.records import read_results
+from sha3hw.report.findings.architectures import undecided_depths
 from sha3hw.report.findings.candidates import with_sha2
 from sha3hw.report.findings.evidence import ECP5
-from sha3hw.report.findings.verdict import ENOUGH_SEEDS, NARROW
+from sha3hw.report.findings.verdict import ENOUGH_SEEDS
 
 CONFIG = Path(__file__).resolve().parents[1] / "configs" / "depths.yaml"
 HEADING = (
@@ -36,12 +38,10 @@ def explored(hash_name: str, budget: int, jobs: int | None) -> tuple[list[int], 
     """The depths that gave a frequency, and those of them that one seed cannot tell apart."""
     with tempfile.TemporaryDirectory() as folder:
         names = only_depth_open(hash_name)
-        rows = sha3hw.run_explore(names, goal="efficiency", budget=budget, out=folder, jobs=jobs)
-    rows = rows[rows["status"] == "ok"].assign(stages=lambda r: r["parameters"].str["stages"])
-    by_occupied = rows["efficiency"] * rows["area"] / rows["occupied_area"]
-    near = rows["efficiency"] * (1 + NARROW) >= rows["efficiency"].max()
-    near |= by_occupied * (1 + NARROW) >= by_occupied.max()
-    return sorted({1, *rows["stages"]}), sorted(rows["stages"][near]) if near.sum() > 1 else []
+        sha3hw.run_explore(names, goal="efficiency", budget=budget, out=folder, jobs=jobs)
+        routed = [point for point in read_results(Path(folder)).current if point.runs]
+    depths = {1, *(int(point.parameters["stages"]) for point in routed)}
+    return sorted(depths), undecided_depths(routed)
 
 
 def record(config: Path, hash_name: str, routed: list[int], near: list[int]) -> None:

@@ -127,6 +127,18 @@ def copies_and_unrolling(evidence: Evidence) -> Topic:
     return Topic("Unrolling and replication", "Akin", findings, [table])
 
 
+def _best_depth(row: Row) -> str:
+    close = f" (or {row.cells['close']})" if row.cells["close"] else ""
+    return f"{row.cells['best']}{close} for {row.cells['algorithm']}"
+
+
+def undecided_depths(points: Iterable[Point]) -> list[int]:
+    """Those of one hash that compete for the lead, so that more seeds might tell them apart."""
+    cores = (Core(str(_depth(point)), *point.key, "depths", point) for point in points)
+    leaders = unbeaten({core.label: figures.efficiency(core) for core in cores}, DEPTH)
+    return sorted(map(int, leaders)) if len(leaders) > 1 else []
+
+
 def best_depths(evidence: Evidence) -> Topic:
     rows, unexplored = [], []
     for name, hash_name in with_sha2().items():
@@ -140,7 +152,8 @@ def best_depths(evidence: Evidence) -> Topic:
         first = at[int(best[0])]
         cells = {
             "algorithm": name,
-            "best": " or ".join(best),
+            "best": best[0],
+            "close": ", ".join(sorted(best[1:], key=int)) or None,
             "routed": ", ".join(map(str, at)),
             "gain": Comparison(first, at[1], DEPTH).ratio.value if 1 in at else None,
         }
@@ -149,6 +162,7 @@ def best_depths(evidence: Evidence) -> Topic:
     columns = [
         common.ALGORITHM,
         Column("best", "Best depth"),
+        Column("close", "Too close to it", optional=True),
         Column("routed", "Depths routed"),
         common.FREQUENCY,
         common.THROUGHPUT,
@@ -156,12 +170,9 @@ def best_depths(evidence: Evidence) -> Topic:
         Column("gain", "Over one stage", "times", 2),
         LIMIT,
     ]
-    note = (
-        "The cores can pause, and have balanced cuts. sha3hw explore chose which depths to route. "
-        "“Or” joins those that are too close to call; the figures are those of the first."
-    )
+    note = "The cores can pause, and have balanced cuts. sha3hw explore chose which to route."
     table = Table(f"The most efficient depth on {ECP5}", columns, [rows], [note])
-    answers = listed((f"{row.cells['best']} for {row.cells['algorithm']}" for row in rows), 20)
+    answers = listed(map(_best_depth, rows), 20)
     gaps = [f"the depths of {listed(unexplored, 20)}"] if unexplored else []
     gaps += ["the rest of the sweep"] * evidence.is_unfinished("depths")
     source = ", from configs/depths.yaml, which scripts/best_depths.py writes"
