@@ -34,7 +34,5 @@ groups:
       - bmw-256:gmu,interface=fifo,io_ratio=8
     targets: [nexus-40]
     until: synth
-  # This jams the wiring of the largest ECP5: see docs/placer.md.
-  - designs: ["bmw-512:gmu,interface=fifo,io_ratio=16"]
-    targets: [ecp5-85k]
-    until: synth
+# BMW-512 jams the wiring of the largest ECP5, and routes for well over an hour: see docs/placer.md.
+timeout: {route: 6h}

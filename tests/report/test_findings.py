@@ -8,6 +8,7 @@ from sha3hw import Design
 from sha3hw.records import CurvePoint, Options, Power, Resources
 from sha3hw.report import findings, published
 from sha3hw.report.findings import field
+from sha3hw.report.findings.architectures import undecided_depths
 from sha3hw.report.findings.candidates import candidates, with_sha2
 from sha3hw.report.findings.six_cores import SIX
 from sha3hw.sweep.config import load_config
@@ -192,12 +193,13 @@ def test_a_wrapper_that_decides_shows_as_two_verdicts(judge):
     assert judge("beat SHA-256", "bare").verdict == "holds"
 
 
-def test_a_core_that_no_sweep_routes_is_an_obstacle_and_no_gap(judge, tmp_path):
+def test_a_core_that_its_config_does_not_route_is_named_and_no_sweep_is_asked_for(judge, tmp_path):
     jammed = failed("bmw-512:gmu", "area-only", checks=["known-answers"])
     rows = [*gmu_field(512, False, Luffa=0.9, BMW=None), jammed]
     finding = judge("beat SHA-512", "bare", gmu_bare_512=rows)
-    assert finding.verdict == "not testable here" and "jams the wiring" in finding.gap
-    assert "gmu-bare-512" not in findings.markdown_page(tmp_path)
+    assert finding.verdict == "not testable here" and "BMW (area-only)" in finding.gap
+    opening = findings.markdown_page(tmp_path).partition("## Verdicts")[0]
+    assert "SHA-512” lacks a figure for BMW (area-only)" in opening and "bare-512" not in opening
 
 
 def test_a_partial_field_can_refute_but_not_confirm(judge):
@@ -287,9 +289,10 @@ def test_the_best_depth_of_each_explored_candidate(tmp_path):
         [*others, rated("luffa-256:smh", 1.0), rated("luffa-256:smh,stages=3", 5.0)],
     )
     [topic] = [each for each in findings.topics(tmp_path) if "every candidate" in each.title]
-    assert topic.answer.endswith("18 for BMW and 3 or 2 for JH")
+    assert topic.answer.endswith("18 for BMW and 3 (or 2) for JH")
     assert [row.cells["gain"] for row in topic.tables[0].rows] == [4, 2]
     assert "Luffa" in topic.gap and "JH" not in topic.gap
+    assert undecided_depths(explored[:3]) == [2, 3] and not undecided_depths(explored[:2])
 
 
 def test_the_opening_follows_the_verdicts(tmp_path):

@@ -146,13 +146,6 @@ def _against_sha2(cores: Figures, bits: int) -> dict[str, Comparison]:
     }
 
 
-def _jam(cores: Figures) -> str:
-    """The obstacle, if BMW-512's frequency is all that is missing."""
-    lacks = {name: core.lack for name, each in cores.items() for core in each.cores if core.lack}
-    jammed = "a frequency for BMW-512, which jams the wiring of the largest ECP5"
-    return jammed if lacks == {"BMW": "area-only"} else ""
-
-
 def _ratios(comparisons: Mapping[str, Comparison]) -> Values:
     return values({name: comparison.ratio for name, comparison in comparisons.items()})
 
@@ -186,7 +179,6 @@ def fpga_ranking(evidence: Evidence) -> Topic:
                     f"these, and no others, have more throughput per area than SHA-{bits}",
                     all_of(comparisons.values()),
                     in_order(_ratios(comparisons), unit, 5),
-                    _jam(cores) if bits == 512 else "",
                 )
             )
             if (sha2 := cores[f"SHA-{bits}"].cores[0].point) and sha2.efficiency:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sha3hw.report import published
 from sha3hw.report.findings import reasons
 from sha3hw.report.findings.claim import Finding, Topic
-from sha3hw.report.findings.evidence import Evidence
+from sha3hw.report.findings.evidence import NOT_MEASURED, STALE, Evidence
 from sha3hw.report.findings.verdict import ENOUGH_SEEDS, NARROW, Verdict
 from sha3hw.report.formats.plain import markdown, markdown_text
 from sha3hw.report.selection import grouped
@@ -25,6 +25,8 @@ METHOD = f"""## How a verdict is reached
 - A comparison is settled only if every choice of seeds agrees, by least area and by
   [occupied area](targets.md#how-area-is-counted) alike. If the worst choice leaves a margin under
   {NARROW:.0%}, it also needs {ENOUGH_SEEDS} seeds of each row. Standard cells are placed only once.
+- Where [control or a port](explain.md#what-limits-a-row) sets a core's clock, the comparison must
+  also survive that core running as fast as its data path allows. Tables show the real clock.
 - A claim **holds** or **does not hold** if that stays so whichever way its unsettled comparisons
   turn out. Otherwise it is **not testable here** if a row is missing, or else
   **too close to call**.
@@ -76,9 +78,13 @@ def _points(topics: Sequence[Topic]) -> Iterator[tuple[str, str]]:
     untested = [f for topic in topics for f in topic.findings if f.verdict == Verdict.UNTESTABLE]
     if beyond := [finding.claim for finding in untested if finding.obstacle]:
         yield "Beyond open tools", listed(f"“{claim}”" for claim in beyond)
-    waiting = (finding for finding in untested if not finding.obstacle)
-    configs = {core.config for f in waiting for core in f.judgement.cores if core.lack}
-    if configs:
+    lacking = [(f.claim, core) for f in untested for core in f.judgement.cores if core.lack]
+    for claim, group in grouped(lacking, lambda each: each[0]).items():
+        if tried := [
+            f"{c.label} ({c.lack})" for _, c in group if c.lack not in (STALE, NOT_MEASURED)
+        ]:
+            yield "Not tested", f"“{claim}” lacks a figure for {listed(tried)}"
+    if configs := {core.config for _, core in lacking if core.lack in (STALE, NOT_MEASURED)}:
         names = listed((f"configs/{name}.yaml" for name in sorted(configs)), 20)
         yield "Not yet tested", f"Rows are missing or stale from {names}"
 
