@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sha3hw.records import Resources
 from sha3hw.report import write_report
 from sha3hw.report.load import load_chart
 from sha3hw.report.names import short_labels
@@ -26,6 +27,37 @@ def test_every_point_is_labelled_and_smh_is_joined_to_mmh():
         [8500, 12000],
     ]
     assert panel.dots[0].spread == pytest.approx((1.088 * 140 / 25, 1.088 * 150 / 25))
+
+
+def test_smh_is_joined_to_the_mmh_that_has_the_same_keys():
+    points = [
+        point("luffa-256:smh,pauses=no", 1),
+        point("luffa-256:mmh,pauses=no", 2, messages=2),
+        point("luffa-256:smh,stages=3", 3, messages=3),
+        point("luffa-256:mmh,stages=3", 4, messages=3),
+    ]
+    [panel] = area.throughput_against_area(points).panels
+    assert [[x for x, _ in path.points] for path in panel.paths] == [[1, 2]]
+
+
+def test_a_label_shows_the_blocks_that_the_area_leaves_out():
+    cheap = point("keccak-512:dsp", resources=Resources(area=600, dsps=200, brams=1))
+    [panel] = area.throughput_against_area([point("keccak-512:plain"), cheap]).panels
+    assert [dot.label for dot in panel.dots] == ["plain", "dsp + 200 DSPs + 1 block RAM"]
+
+
+def test_a_field_swept_over_one_number_gets_a_line_and_one_name_for_each_hash():
+    points = [
+        point(f"{each.hash}:smh" + f",stages={n}" * (n > 1), 1000 + n, messages=n)
+        for each in synthetic.field("smh")
+        for n in (10, 1, 2, 3, 4)
+    ]
+    [panel] = area.throughput_against_area(points).panels
+    assert [dot.label for dot in panel.dots[:5]] == ["10", f"{points[0].algorithm}: 1", *"234"]
+    assert [x for x, _ in panel.paths[0].points] == [1001, 1002, 1003, 1004, 1010]
+    assert (len(panel.paths), panel.remark) == (len(points) / 5, "Numbers: stages")
+    [few] = area.throughput_against_area(points[::5][:6] + points[1::5][:6]).panels
+    assert (few.dots[0].label, few.remark) == ("10", "Numbers: stages")
 
 
 def test_targets_and_papers_never_share_a_panel():

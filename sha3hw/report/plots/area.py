@@ -7,7 +7,7 @@ from itertools import starmap
 from sha3hw.records import Point
 from sha3hw.report import published
 from sha3hw.report.baseline import against_sha2, in_mean, overall
-from sha3hw.report.names import candidate, hash_labels, is_plain, short_labels, twin_name
+from sha3hw.report.names import candidate, hash_labels, is_plain, settings, short_labels
 from sha3hw.report.notes import is_standard_cells, one_unit
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path, pareto_front
 from sha3hw.report.selection import by_target, grouped
@@ -54,7 +54,9 @@ def throughput_against_area(
 
 def _measured_panel(points: list[Point]) -> Panel:
     labels = short_labels(points)
-    brief = _brief_labels(points)
+    rung_key = _only_key(points)
+    ladders = _ladders(points, rung_key) if rung_key else []
+    brief = _rung_labels(ladders, rung_key, hash_labels(points)) or _brief_labels(points)
     unit = points[0].target.area_unit
     timed = any(point.runs for point in points)
     dots = {}
@@ -63,17 +65,18 @@ def _measured_panel(points: list[Point]) -> Panel:
         if point.area and y and point.status in ("ok", "area-only"):
             low, high = point.gbps_at(point.mhz_worst), point.gbps_at(point.mhz_best)
             spread = (low, high) if low and high and low < high else None
-            label = brief.get(point.design, labels[point.design])
+            used = point.resources
+            blocks = _hard_blocks(used.dsps, used.brams) if used else ""
+            label = brief.get(point.design, labels[point.design]) + blocks
             dots[point.design] = Dot(
                 point.area, y, point.algorithm, label, point.method == "MMH", spread
             )
-    twins = [
-        (dots[twin_name(point)], dots[point.design])
-        for point in points
-        if point.design.replace(":mmh", ":smh") == twin_name(point) != point.design
-        and point.design in dots
-        and twin_name(point) in dots
+    lines = [
+        [twin, dot]
+        for name, dot in dots.items()
+        if dot.filled and (twin := dots.get(name.replace(":mmh", ":smh"))) and not twin.filled
     ]
+    lines += ([dots[p.design] for p in ladder if p.design in dots] for ladder in ladders)
     absent = grouped((p for p in points if p.design not in dots), lambda point: point.status)
     remark = "; ".join(
         f"{listed(labels[point.design] for point in group)} ({status})"
@@ -81,7 +84,7 @@ def _measured_panel(points: list[Point]) -> Panel:
         else f"{len(group):,} {status}"
         for status, group in absent.items()
     )
-    panel = _area_panel(target_title(points), unit, list(dots.values()), twins)
+    panel = _area_panel(target_title(points), unit, list(dots.values()), lines)
     if not timed:
         panel = replace(
             panel,
@@ -90,9 +93,40 @@ def _measured_panel(points: list[Point]) -> Panel:
             efficiency_scale=None,
             front=[],
         )
-    remark = f"Not shown: {remark}" if remark else ""
+    remarks = rung_key and f"Numbers: {rung_key}", remark and f"Not shown: {remark}"
+    remark = ". ".join(filter(None, remarks))
     few = len({point.algorithm for point in points}) <= MOST_KEYED
     return replace(panel, remark=remark, keyed=panel.keyed or (few and bool(brief)))
+
+
+def _hard_blocks(dsps: int | None, brams: int = 0) -> str:
+    """For a label, since the area leaves them out."""
+    counts = (dsps, "DSP"), (brams, "block RAM")
+    return "".join(f" + {counted(count, what)}" for count, what in counts if count)
+
+
+def _only_key(points: list[Point]) -> str:
+    """Where many algorithms are swept over one number, its name."""
+    keys = {key for point in points for key in settings(point)}
+    if len({point.algorithm for point in points}) <= MOST_KEYED or len(keys) != 1:
+        return ""
+    [key] = keys
+    numbered = all(isinstance(p.parameters.get(key), int) and not p.external for p in points)
+    return key if numbered and len({point.preset for point in points}) == 1 else ""
+
+
+def _ladders(points: list[Point], key: str) -> list[list[Point]]:
+    """Each hash's designs, in the order of that number."""
+    in_order = sorted(points, key=lambda point: int(point.parameters[key]))
+    return list(grouped(in_order, lambda point: point.hash).values())
+
+
+def _rung_labels(ladders: list[list[Point]], key: str, hashes: dict[str, str]) -> dict[str, str]:
+    """The number alone, with the hash's name on its first rung."""
+    labels = {point.design: str(point.parameters[key]) for ladder in ladders for point in ladder}
+    for first, *_ in ladders:
+        labels[first.design] = f"{hashes[first.hash]}: {labels[first.design]}"
+    return labels
 
 
 def _brief_labels(points: list[Point]) -> dict[str, str]:
@@ -106,9 +140,10 @@ def _brief_labels(points: list[Point]) -> dict[str, str]:
     return {point.design: hashes[point.hash] for point in points if is_plain(point)}
 
 
-def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, Dot]]) -> Panel:
+def _area_panel(title: str, unit: str, dots: list[Dot], lines: Sequence[Sequence[Dot]]) -> Panel:
     front = pareto_front(dots)
-    if len(dots) > MOST_LABELS:
+    # A bare number takes about a third of a name's room.
+    if crowded := sum(1 / 3 if dot.label.isdigit() else 1 for dot in dots) > MOST_LABELS:
         kept = set(map(id, front[:: len(front) // (MOST_LABELS // 2) + 1]))
         dots = [dot if id(dot) in kept else replace(dot, label="") for dot in dots]
     return Panel(
@@ -116,11 +151,11 @@ def _area_panel(title: str, unit: str, dots: list[Dot], twins: list[tuple[Dot, D
         Axis(f"Area ({unit})") if unit != "GE" else Axis("Area (kGE)", shown_per=1000),
         THROUGHPUT,
         dots,
-        [Path([(one.x, one.y), (many.x, many.y)], one.series) for one, many in twins],
+        [Path([(dot.x, dot.y) for dot in line], line[0].series) for line in lines if line[1:]],
         [(dot.x, dot.y) for dot in front],
         efficiency_scale=1000,
         efficiency_unit=f"Mbit/s/{one_unit(unit)}",
-        keyed=len(dots) > MOST_LABELS,
+        keyed=crowded,
     )
 
 
@@ -128,7 +163,7 @@ def _published_panel(title: str, rows: list[published.Reported]) -> Panel:
     dots, absent = [], []
     for row in rows:
         name = f"{row.algorithm} {row.method}" if row.variant == row.method != "" else row.variant
-        label = published.with_source(name or row.algorithm, row, rows)
+        label = published.with_source(name or row.algorithm, row, rows) + _hard_blocks(row.dsps)
         if row.area and row.throughput_gbps:
             filled = row.method == "MMH" if row.method else None
             dots.append(Dot(row.area, row.throughput_gbps, row.algorithm, label, filled))

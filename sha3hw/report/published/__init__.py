@@ -39,6 +39,7 @@ class Reported(BaseModel):
     family: str = ""  # our target family for the same device, if there is one
     area: float | None
     area_unit: str
+    dsps: int | None = None
     mhz: float | None
     printed_throughput: float | None
 
@@ -71,7 +72,6 @@ class Implementation(Reported):
     area: float
     luts: int | None = None
     ffs: int | None = None
-    dsps: int | None = None
     mhz: float
     printed_throughput: float
 
