@@ -22,7 +22,9 @@ def sha3hw(*arguments: str | Path) -> int:
 
 
 def config_of(name: str) -> Path:
-    return ROOT / (f"results/{name}" if name in FRONTS else "configs") / f"{name}.yaml"
+    """A folder without a bundled config holds its own."""
+    bundled = ROOT / "configs" / f"{name}.yaml"
+    return bundled if bundled.exists() else ROOT / "results" / name / f"{Path(name).name}.yaml"
 
 
 def measure(name: str, options: list[str]) -> int:
@@ -40,9 +42,11 @@ def measure(name: str, options: list[str]) -> int:
 
 
 def main() -> int:
-    names = [*sorted(path.stem for path in ROOT.glob("configs/*.yaml")), *FRONTS]
+    # The manual's tables lie a level deeper, where no command takes them for the usual rows.
+    tables = sorted(f"tables/{path.stem}" for path in ROOT.glob("results/tables/*/*.yaml"))
+    names = [*sorted(path.stem for path in ROOT.glob("configs/*.yaml")), *FRONTS, *tables]
     parser = argparse.ArgumentParser("run.py results", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every config and front")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every folder")
     parser.add_argument("--docs", action="store_true", help="measure nothing")
     parser.add_argument("--jobs", "-j", metavar="N", help="stages to run at once")
     asked = parser.parse_args()
@@ -51,7 +55,7 @@ def main() -> int:
 
     options = ["--jobs", asked.jobs] if asked.jobs else []
     failed = [name for name in asked.names or names if not asked.docs and measure(name, options)]
-    for stored in ROOT.glob("results/*/results.json"):
+    for stored in ROOT.glob("results/**/results.json"):
         write_report(read_results(stored), stored.parent)
     for page, text in rebuilt_pages().items():
         page.write_text(text, encoding="utf-8", newline="\n")
