@@ -38,6 +38,17 @@ def twin_name(point: Point) -> str:
     return f"{point.hash}:smh{interface}"
 
 
+def preset_pairs(points: Iterable[Point]) -> list[tuple[Point, Point]]:
+    """Each `mmh` design after the single-message one that has the same keys and target."""
+    by_key = {point.key: point for point in points}
+    return [
+        (single, several)
+        for (name, target), several in by_key.items()
+        if (single := by_key.get((name.replace(":mmh", ":smh"), target)))
+        and (single.method, several.method) == ("SMH", "MMH")
+    ]
+
+
 def export_command(point: Point, folders: Iterable[Path] = ()) -> str | None:
     """`folders` hold the row, so that the data sheet gets its figures."""
     if point.external or point.status == "wrong-digest":

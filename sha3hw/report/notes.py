@@ -7,6 +7,7 @@ from typing import get_args
 
 from sha3hw.records import Check, Point, Target
 from sha3hw.report import published
+from sha3hw.report.names import preset_pairs
 from sha3hw.report.selection import Selection, by_target, grouped
 from sha3hw.report.table import Mark, counted, listed
 
@@ -208,11 +209,9 @@ def ring_note(points: Sequence[Point]) -> list[str]:
 
 def pipelining_note(points: Sequence[Point]) -> list[str]:
     """Why five-stage Keccak does not pay, and whether the clock tree would ever let it."""
-    keccaks = {point.key: point for point in points if point.algorithm == "Keccak"}
     notes = []
-    for (name, target), deep in keccaks.items():
-        single = keccaks.get((name.replace(":mmh", ":smh"), target))
-        if deep.parameters.get("stages") != 5 or not single or single.parameters.get("stages") != 1:
+    for single, deep in preset_pairs(point for point in points if point.algorithm == "Keccak"):
+        if deep.parameters.get("stages") != 5 or single.parameters.get("stages") != 1:
             continue
         limit = deep.runs[0].clock_limit_mhz if deep.runs else None
         if not (limit and deep.area and deep.mhz and single.area and single.mhz):
@@ -221,9 +220,9 @@ def pipelining_note(points: Sequence[Point]) -> list[str]:
         if even > deep.mhz:
             hopeless = ", whatever the controller does" if even > limit else ""
             notes.append(
-                f"Five stages do not pay for {name} on {target}{hopeless}: they need "
-                f"{deep.area / single.area:.2f} times the area of one, and so {even:.0f} MHz to "
-                f"break even, where the clock tree ends at {limit:g} (unconfirmed)."
+                f"Five stages do not pay for {deep.design} on {deep.target.name}{hopeless}: they "
+                f"need {deep.area / single.area:.2f} times the area of one, and so {even:.0f} MHz "
+                f"to break even, where the clock tree ends at {limit:g} (unconfirmed)."
             )
     return notes
 

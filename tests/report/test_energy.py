@@ -51,6 +51,13 @@ def test_only_rows_with_an_energy_are_plotted_and_shown_with_it():
     assert page(Selection.of(results(points))).count('"leakage"') == 1
 
 
+def test_the_energy_plot_joins_cores_that_cannot_pause():
+    single = measured("luffa-256:smh,pauses=no")
+    several = measured("luffa-256:mmh,pauses=no", switching=92).model_copy(update={"method": "MMH"})
+    [chart] = charts([single, several, measured()], ["energy"])
+    assert [path.points for path in chart.panels[0].paths] == [[(16, 4), (16, 5)]]
+
+
 @pytest.mark.parametrize(
     ("after", "verdict", "remark"),
     [

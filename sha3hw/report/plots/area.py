@@ -7,7 +7,14 @@ from itertools import starmap
 from sha3hw.records import Point
 from sha3hw.report import published
 from sha3hw.report.baseline import against_sha2, in_mean, overall
-from sha3hw.report.names import candidate, hash_labels, is_plain, settings, short_labels
+from sha3hw.report.names import (
+    candidate,
+    hash_labels,
+    is_plain,
+    preset_pairs,
+    settings,
+    short_labels,
+)
 from sha3hw.report.notes import is_standard_cells, one_unit
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path, pareto_front
 from sha3hw.report.selection import by_target, grouped
@@ -72,9 +79,8 @@ def _measured_panel(points: list[Point]) -> Panel:
                 point.area, y, point.algorithm, label, point.method == "MMH", spread
             )
     lines = [
-        [twin, dot]
-        for name, dot in dots.items()
-        if dot.filled and (twin := dots.get(name.replace(":mmh", ":smh"))) and not twin.filled
+        [dots[point.design] for point in pair]
+        for pair in preset_pairs(point for point in points if point.design in dots)
     ]
     lines += ([dots[p.design] for p in ladder if p.design in dots] for ladder in ladders)
     absent = grouped((p for p in points if p.design not in dots), lambda point: point.status)

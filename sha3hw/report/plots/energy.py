@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sha3hw.records import Point
-from sha3hw.report.names import short_labels, twin_name
+from sha3hw.report.names import preset_pairs, short_labels
 from sha3hw.report.plots.area import MOST_LABELS, THROUGHPUT, target_title
 from sha3hw.report.plots.chart import Axis, Chart, Dot, Panel, Path
 from sha3hw.report.selection import by_target
@@ -28,10 +28,8 @@ def _panel(points: list[Point]) -> Panel:
         for point in points
     }
     twins = [
-        Path([(dots[name].x, dots[name].y) for name in (twin, point.design)], point.algorithm)
-        for point in points
-        if (twin := twin_name(point)) in dots
-        and point.design.replace(":mmh", ":smh") == twin != point.design
+        Path([(dots[each.design].x, dots[each.design].y) for each in pair], pair[0].algorithm)
+        for pair in preset_pairs(points)
     ]
     energy = Axis("Energy (pJ/bit)")
     return Panel(target_title(points), THROUGHPUT, energy, [*dots.values()], twins, keyed=crowded)
