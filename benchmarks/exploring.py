@@ -1,7 +1,7 @@
 """How much of an exhaustive sweep's front `explore` finds with a quarter of the routes.
 
-Every candidate that DESIGN leaves open is swept into a folder, unless that is up to date. The
-search then runs on those results, seeing only what it asks for; so do random choices.
+Every candidate that a DESIGN leaves open is swept into a folder. The search then runs on those
+results, seeing only what it asks for; so do random choices.
 """
 
 import math
@@ -12,15 +12,31 @@ from pathlib import Path
 
 import click
 
+from benchmarks.printing import print_table
 from sha3hw import flow, run_sweep
 from sha3hw.design import Design
 from sha3hw.explore.candidates import candidates
 from sha3hw.explore.estimates import Estimator
 from sha3hw.explore.search import Search
 from sha3hw.records import Point, read_results
+from sha3hw.records.rows import Value
 from sha3hw.report.pick import Needs
 
 RANDOM_TRIALS = 1000
+SPACES = (
+    "luffa-256:unroll=1..2,stages=1..5,copies=1,lead=1,balance=luts,sbox=table,buffer=no",
+    "sha2-256:unroll=1..2,copies=1,lead=1,balance=luts",
+)
+COLUMNS = {
+    "Hash": None,
+    "Points": 0,
+    "Synthesised": 0,
+    "Routed": 0,
+    "Hypervolume (%)": 1,
+    "At random (%)": 1,
+    "Best efficiency (%)": 1,
+    "Best at random (%)": 1,
+}
 
 
 class Recorded:
@@ -70,15 +86,10 @@ def shares(chosen: Sequence[Point], every: Sequence[Point]) -> tuple[float, floa
     return volumes[0] / volumes[1], bests[0] / bests[1]
 
 
-@click.command(help=__doc__)
-@click.argument("names", metavar="DESIGN...", nargs=-1, required=True)
-@click.option("--target", "-t", default="ecp5-85k", show_default=True)
-@click.option("--out", "-o", type=Path, required=True, help="For the exhaustive sweep.")
-@click.option("--jobs", "-j", type=click.IntRange(1))
-def main(names: Sequence[str], target: str, out: Path, jobs: int | None) -> None:
+def judged(name: str, target: str, out: Path, jobs: int | None) -> list[Value]:
     device = flow.parse_target(target)
-    estimates = candidates(names, Estimator(device), Needs())
-    run_sweep(list(estimates), targets=[target], out=out, jobs=jobs, only_stale=True)
+    estimates = candidates([name], Estimator(device), Needs())
+    run_sweep(list(estimates), targets=[target], out=out, jobs=jobs)
     every = read_results(out).current
     budget = len(every) // 4
     search = Search(estimates, Needs(), device, front=True)
@@ -86,14 +97,19 @@ def main(names: Sequence[str], target: str, out: Path, jobs: int | None) -> None
 
     chance = random.Random(0)
     trials = [shares(chance.sample(every, budget), every) for _ in range(RANDOM_TRIALS)]
-    click.echo(f"{len(every)} points, {len(front(every))} on the front; a budget of {budget}")
-    for who, (volume, efficiency) in {
-        f"explore ({len(search.routed)} routed, {len(search.synthesised)} synthesised)": shares(
-            list(search.routed.values()), every
-        ),
-        "random, median": map(statistics.median, zip(*trials, strict=True)),
-    }.items():
-        click.echo(f"{who:38} hypervolume {volume:6.1%}, best efficiency {efficiency:6.1%}")
+    by_chance = map(statistics.median, zip(*trials, strict=True))
+    pairs = zip(shares(list(search.routed.values()), every), by_chance, strict=True)
+    counts = len(every), len(search.synthesised), len(search.routed)
+    return [every[0].hash, *counts, *(100 * share for pair in pairs for share in pair)]
+
+
+@click.command(help=__doc__)
+@click.argument("names", metavar="[DESIGN]...", nargs=-1)
+@click.option("--target", "-t", default="ecp5-85k", show_default=True)
+@click.option("--out", "-o", type=Path, default="build/exploring", show_default=True)
+@click.option("--jobs", "-j", type=click.IntRange(1))
+def main(names: Sequence[str], target: str, out: Path, jobs: int | None) -> None:
+    print_table(COLUMNS, (judged(name, target, out, jobs) for name in names or SPACES))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from sha3hw.report.styles import common
 from sha3hw.report.table import Column, Row, Table
 
 ROOT = Path(__file__).resolve().parents[1]
-_BLOCK = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
+_BLOCK = re.compile(r"(<!-- figures: ([\w/-]+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
 Cells = dict[str, Value]
 
 MHZ = Column("mhz", "MHz", "", 1)
@@ -144,6 +144,13 @@ FIGURES = {
 }  # fmt: skip
 
 
+def figures(name: str) -> str:
+    """What the function of that name gives, or else what that benchmark printed."""
+    if name in FIGURES:
+        return FIGURES[name]()
+    return (ROOT / "results" / f"{name}.md").read_text(encoding="utf-8")
+
+
 def rebuilt_pages() -> dict[Path, str]:
     """Every page that has such a part, as it should read."""
     page = ROOT / "docs" / "findings.md"
@@ -151,5 +158,5 @@ def rebuilt_pages() -> dict[Path, str]:
     for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         text = pages.get(page) or page.read_text(encoding="utf-8")
         if _BLOCK.search(text):
-            pages[page] = _BLOCK.sub(lambda found: found[1] + FIGURES[found[2]](), text)
+            pages[page] = _BLOCK.sub(lambda found: found[1] + figures(found[2]), text)
     return pages

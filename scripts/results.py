@@ -4,9 +4,12 @@ A stop loses only the stages that were running: the same command carries on.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+from llvmlite.binding import get_host_cpu_name
 
 from scripts.doc_figures import rebuilt_pages
 from sha3hw.records import read_results
@@ -15,6 +18,8 @@ from sha3hw.report import write_report
 ROOT = Path(__file__).resolve().parents[1]
 FRONTS = {"sha3-256-front": "sha3-256", "fips202-axis-front": "fips202:interface=axis"}
 """The folders that `explore` fills, and what it is asked."""
+BENCHMARKS = [f"benchmarks/{page.stem}" for page in sorted(ROOT.glob("results/benchmarks/*.md"))]
+"""They run only when named: nothing shows that one is stale, and times need an idle machine."""
 
 
 def sha3hw(*arguments: str | Path) -> int:
@@ -27,8 +32,21 @@ def config_of(name: str) -> Path:
     return bundled if bundled.exists() else ROOT / "results" / name / f"{Path(name).name}.yaml"
 
 
+def run_benchmark(name: str) -> int:
+    """Keep what it prints, for the docs."""
+    command = [sys.executable, "-m", name.replace("/", ".")]
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False)
+    if not done.returncode:
+        processor = f"{os.cpu_count()} cores ({get_host_cpu_name()})"
+        method = f"\nFrom `python3 run.py results {name}`, on {processor}.\n"
+        (ROOT / "results" / f"{name}.md").write_bytes(done.stdout + method.encode())
+    return done.returncode
+
+
 def measure(name: str, options: list[str]) -> int:
     print(f"== results/{name}", file=sys.stderr, flush=True)
+    if name in BENCHMARKS:
+        return run_benchmark(name)
     folder = Path("results", name)
     sweep = "sweep", config_of(name), "--out", folder
     if name not in FRONTS:
@@ -50,8 +68,9 @@ def main() -> int:
     parser.add_argument("--docs", action="store_true", help="measure nothing")
     parser.add_argument("--jobs", "-j", metavar="N", help="stages to run at once")
     asked = parser.parse_args()
-    if unknown := [name for name in asked.names if name not in names]:
-        parser.error(f"no config is named {unknown[0]}; there are {', '.join(names)}")
+    known = [*names, *BENCHMARKS]
+    if unknown := [name for name in asked.names if name not in known]:
+        parser.error(f"no config is named {unknown[0]}; there are {', '.join(known)}")
 
     options = ["--jobs", asked.jobs] if asked.jobs else []
     failed = [name for name in asked.names or names if not asked.docs and measure(name, options)]

@@ -111,8 +111,8 @@ def test_the_benchmark_reports_both_shares(tmp_path, monkeypatch):
     monkeypatch.setattr(exploring, "candidates", lambda *_: dict(list(world()[0].items())[:40]))
     monkeypatch.setattr(exploring, "run_sweep", lambda *_, **__: None)
     output = CliRunner().invoke(exploring.main, [SPACE, "--out", str(tmp_path)]).output
-    ours, by_chance = map(float, re.findall(r"hypervolume +([\d.]+)%", output))
-    assert "a budget of 10" in output and by_chance < ours <= 100
+    points, _, routed, ours, by_chance, *_ = map(float, re.findall(r" ([\d.]+) ", output))
+    assert (points, routed) == (40, 10) and by_chance < ours <= 100
 
 
 def test_one_circuit_is_routed_once_whatever_its_names():
