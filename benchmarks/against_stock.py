@@ -1,10 +1,11 @@
 """Run cores through our flow and through the stock one, and print what each costs.
 
 The stock flow is `synth_ecp5` and nextpnr at their defaults. Both get the same harness, seed and
-time limit for each stage; nothing is cached, and one tool runs at a time.
+time limit for each stage; nothing is cached.
 """
 
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -28,34 +29,33 @@ COLUMNS = {
 }
 
 
-def costs(name: str, which: str, limit: float) -> list[Value]:
-    """The seconds of each stage, and the peak of memory if both ended."""
-    seconds: list[Value] = []
+def measure(name: str, label: str, limit: float) -> list[Value]:
+    """A line of the table. It has the peak of memory only if both stages ended."""
+    which = FLOWS[label]
+    line: list[Value] = [name, label]
     with tempfile.TemporaryDirectory() as folder:
         try:
             circuit = Design.parse(name).circuit()
             mapped = stages.synthesise(circuit, TARGET, which, Path(folder, "synthesis"), limit)
-            seconds.append(mapped.usage.seconds)
+            line.append(mapped.usage.seconds)
             routed = stages.place_and_route(
                 mapped.netlist, TARGET, which, 1, Path(folder, "route"), limit
             )
         except StageFailure as failure:
             why = f"over {limit:g}" if failure.status == "timeout" else failure.status
-            return [*seconds, why, None, None][:3]
-    return [*seconds, routed.usage.seconds, max(mapped.usage.peak_mib, routed.usage.peak_mib)]
+            return [*line, why, None, None][: len(COLUMNS)]
+    return [*line, routed.usage.seconds, max(mapped.usage.peak_mib, routed.usage.peak_mib)]
 
 
 @click.command(help=__doc__)
 @click.argument("designs", nargs=-1)
 @click.option("--limit", default=150.0, show_default=True, help="Seconds for each stage.")
-def main(designs: tuple[str, ...], limit: float) -> None:
+@click.option("-j", "jobs", default=1, show_default=True, help="Runs at a time.")
+def main(designs: tuple[str, ...], limit: float, jobs: int) -> None:
     flow.warm([TARGET], partial(click.echo, err=True))
-    lines = (
-        [name, label, *costs(name, which, limit)]
-        for name in designs or CORES
-        for label, which in FLOWS.items()
-    )
-    print_table(COLUMNS, lines)
+    runs = [(name, label, limit) for name in designs or CORES for label in FLOWS]
+    with ProcessPoolExecutor(jobs) as pool:
+        print_table(COLUMNS, pool.map(measure, *zip(*runs, strict=True)))
 
 
 if __name__ == "__main__":

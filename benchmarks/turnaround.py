@@ -7,32 +7,21 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import cycle
 from pathlib import Path
 
 import click
 import psutil
 
+from benchmarks.large_results import repeated
 from benchmarks.printing import print_table
-from sha3hw.records import Results, read_results, write_results
+from sha3hw.records import write_results
 from sha3hw.report.formats import FORMATS
 
-RESULTS = Path(__file__).resolve().parents[1] / "results"
 MANY_POINTS = """
 designs: [{hash: [sha3-224, sha3-256, sha3-384, sha3-512, keccak-256], copies: 1..50, stages: 1..4}]
 targets: [ecp5-25k, ecp5-45k, ecp5-85k, spartan3, virtex2, virtex4, virtex5, artix7, cyclone4,
   cyclone5]
 """
-
-
-def repeated(rows: int) -> Results:
-    files = sorted(RESULTS.glob("*/results.json"))
-    committed = [point for file in files for point in read_results(file).current]
-    points = [
-        point.model_copy(update={"design": f"{point.design},row={number}"})
-        for number, point in zip(range(rows), cycle(committed))
-    ]
-    return Results(name="repeated", points=points)
 
 
 def cost(folder: Path, *arguments: str) -> tuple[float, int]:
